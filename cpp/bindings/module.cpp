@@ -1,0 +1,10 @@
+#include "bindings.hpp"
+
+PYBIND11_MODULE(_core, module) {
+  using namespace lwsw::bindings;
+  module.doc() = "The compiled core. Its typed, public form is lwsw_ros.models.";
+  module.attr("PARAMETERS") = py::dict();
+  bind_files(module);
+  bind_regressor(module);
+  bind_dynamics(module);
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lwsw/common/parameters.hpp"
+
+namespace lwsw {
+
+/// What a model's target was, and how its answers become motor commands. Saved with the model.
+struct CommandConvention {
+  std::string target = "measured";
+  std::string target_source;
+  std::string effort_unit;
+  std::string gravity = "unknown";
+  std::vector<double> command_scale = {1.0};
+  std::vector<double> effort_limit;
+
+  Parameters declare();
+  /// Throws std::invalid_argument unless each list has one value, or one for each of the joints.
+  void check(std::size_t joints) const;
+  /// Whether answers may go to the motors as they are.
+  bool known() const noexcept { return target == "commanded" || gravity != "unknown"; }
+  /// Whether a command must leave out the torque that holds the arm still.
+  bool removes_gravity() const noexcept { return target != "commanded" && gravity == "robot"; }
+};
+
+/// The entry for `joint` in a list that has one value for all joints, or one for each.
+inline double per_joint(const std::vector<double>& values, std::size_t joint) noexcept {
+  return values[values.size() == 1 ? 0 : joint];
+}
+
+/// Throws std::invalid_argument unless `per_joint` can read the list.
+void require_per_joint(const char* name, const std::vector<double>& values, std::size_t joints);
+
+}  // namespace lwsw

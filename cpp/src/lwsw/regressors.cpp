@@ -1,0 +1,29 @@
+#include "lwsw/lwsw/regressors.hpp"
+
+#include <stdexcept>
+
+namespace lwsw {
+
+std::unique_ptr<Regressor> make_regressor(const std::string& kind,
+                                          [[maybe_unused]] std::size_t n_in,
+                                          [[maybe_unused]] std::size_t n_out,
+                                          [[maybe_unused]] const ParameterValues& values) {
+  throw std::invalid_argument("unknown model '" + kind + "'; choose lwsw, lwpr or switching");
+}
+
+void save_regressor(Archive& archive, Regressor& model) {
+  std::size_t n_in = model.n_in();
+  std::size_t n_out = model.n_out();
+  archive(n_in, n_out, model);
+}
+
+std::unique_ptr<Regressor> load_regressor(Archive& archive, const std::string& kind) {
+  std::size_t n_in = 0;
+  std::size_t n_out = 0;
+  archive(n_in, n_out);
+  std::unique_ptr<Regressor> model = make_regressor(kind, n_in, n_out);
+  archive(*model);
+  return model;
+}
+
+}  // namespace lwsw

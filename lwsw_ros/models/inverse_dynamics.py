@@ -1,0 +1,83 @@
+"""The torque that a robot's motion needs."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from numpy.typing import ArrayLike
+
+from lwsw_ros import _core
+from lwsw_ros.models.base import Floats, Model
+
+
+class Prediction(NamedTuple):
+    effort: Floats
+    """Shaped as the query, in the unit of the torque that was learnt."""
+    std: Floats
+    """The standard deviation of each effort."""
+    trust: Floats
+    """One per row, from 0 (a guess) to 1 (familiar motion)."""
+
+
+class InverseDynamics(Model):
+    """Learns effort from position, velocity and acceleration, given in SI units.
+
+    Arguments are one sample, (n_joints,), or rows, (n, n_joints). A wrong shape or a value that
+    is not finite raises ValueError and leaves the model as it was.
+    """
+
+    kind = "inverse_dynamics"
+
+    def __init__(self, joints: Sequence[str], model: str = "lwsw", **parameters: Any) -> None:
+        if isinstance(joints, str):
+            raise ValueError(f"joints must be a list of names, not the text {joints!r}")
+        self._handle = _core.InverseDynamics(list(joints), {"model": model, **parameters})
+
+    def update(
+        self, t: ArrayLike, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike, tau: ArrayLike
+    ) -> None:
+        """Learn samples in order; `t` is in seconds."""
+        self._handle.update(t, q, qd, qdd, tau)
+
+    def predict(self, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike) -> Prediction:
+        """The effort in the terms in which it was learnt: no command convention, no limit."""
+        return Prediction(*self._handle.predict(q, qd, qdd))
+
+    @property
+    def joints(self) -> list[str]:
+        return self._handle.record().joints
+
+    @property
+    def joint_types(self) -> list[str]:
+        """Each joint's type, as given or as inferred so far."""
+        return self._handle.joint_types()
+
+    @property
+    def model(self) -> str:
+        return self._handle.record().model
+
+    @property
+    def n_samples(self) -> int:
+        """Samples accepted, counted before any thinning."""
+        return self._handle.record().n_samples
+
+    @property
+    def duration(self) -> float:
+        """Seconds of data learnt."""
+        return self._handle.record().duration
+
+    @property
+    def peak_effort(self) -> list[float]:
+        """The largest effort that each joint has sustained; default limits derive from it."""
+        return self._handle.record().peak_effort
+
+    @property
+    def convention(self) -> dict[str, Any]:
+        """What the target was, and how the node turns answers into commands."""
+        return self._handle.record().convention
+
+    def set_convention(self, **parameters: Any) -> None:
+        """Change the named entries of `convention`."""
+        self._handle.set_convention(parameters)
+
+    def __repr__(self) -> str:
+        return f"InverseDynamics({self.joints}, model={self.model!r}, n_samples={self.n_samples})"

@@ -1,0 +1,21 @@
+"""Opening a model file of any kind."""
+
+import os
+from typing import Any
+
+from lwsw_ros import _core
+from lwsw_ros.models.base import FilePath
+from lwsw_ros.models.inverse_dynamics import InverseDynamics
+
+_CLASSES = {cls.kind: cls for cls in (InverseDynamics,)}
+
+
+def load(path: FilePath) -> Any:
+    """The model in a file. Raises OSError, or ValueError if the file holds no sound model."""
+    try:
+        kind, handle = _core.from_bytes(_core.read_model_file(os.fsencode(path)))
+    except ValueError as error:
+        raise ValueError(f"{os.fspath(path)}: {error}") from None
+    model = object.__new__(_CLASSES[kind])
+    model._handle = handle
+    return model
