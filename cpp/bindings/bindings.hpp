@@ -85,6 +85,11 @@ Array map_rows(const SharedRegressor& shared, py::handle x, std::initializer_lis
   return results;
 }
 
+/// Text from outside, such as a joint's name, which need not be valid UTF-8.
+inline py::str to_text(const std::string& bytes) {
+  return py::bytes(bytes).attr("decode")("utf-8", "replace");
+}
+
 /// Python keywords as parameter values. Arrays are flattened; None keeps the default.
 ParameterValues to_values(const py::dict& keywords);
 /// Adds a group of declarations to `_core.PARAMETERS`.
@@ -93,5 +98,6 @@ void publish_parameters(py::module_& module, const char* group, const Parameters
 void bind_files(py::module_& module);
 void bind_regressor(py::module_& module);
 void bind_dynamics(py::module_& module);
+void bind_stream(py::module_& module);
 
 }  // namespace lwsw::bindings

@@ -35,7 +35,7 @@ void translate_system_error(std::exception_ptr thrown) {
   try {
     if (thrown) std::rethrow_exception(thrown);
   } catch (const std::system_error& error) {
-    const py::object text = py::bytes(error.what()).attr("decode")("utf-8", "replace");
+    const py::object text = to_text(error.what());
     PyErr_SetObject(PyExc_OSError, py::make_tuple(error.code().value(), text).ptr());
   }
 }

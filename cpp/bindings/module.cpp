@@ -7,4 +7,5 @@ PYBIND11_MODULE(_core, module) {
   bind_files(module);
   bind_regressor(module);
   bind_dynamics(module);
+  bind_stream(module);
 }

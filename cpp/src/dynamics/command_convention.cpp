@@ -1,7 +1,6 @@
 #include "lwsw/dynamics/command_convention.hpp"
 
-#include <algorithm>
-#include <stdexcept>
+#include "lwsw/common/joints.hpp"
 
 namespace lwsw {
 
@@ -38,18 +37,8 @@ Parameters CommandConvention::declare() {
 }
 
 void CommandConvention::check(std::size_t joints) const {
-  require_per_joint("command_scale", command_scale, joints);
-  if (!effort_limit.empty()) require_per_joint("effort_limit", effort_limit, joints);
-  if (std::count(command_scale.begin(), command_scale.end(), 0.0) != 0) {
-    throw std::invalid_argument("command_scale must not be 0");
-  }
-}
-
-void require_per_joint(const char* name, const std::vector<double>& values, std::size_t joints) {
-  if (values.size() == 1 || values.size() == joints) return;
-  throw std::invalid_argument(std::string(name) + " has " + std::to_string(values.size()) +
-                              " values; give one, or one for each of the " +
-                              std::to_string(joints) + " joints");
+  require_factors("command_scale", command_scale, joints);
+  if (!effort_limit.empty()) require_factors("effort_limit", effort_limit, joints);
 }
 
 }  // namespace lwsw

@@ -1,23 +1,12 @@
 #include "lwsw/dynamics/snapshot.hpp"
 
-#include <set>
-
 #include "lwsw/common/model_file.hpp"
 #include "lwsw/common/rows.hpp"
 
 namespace lwsw {
 
 void ModelRecord::check() const {
-  if (joints.empty() || joints.size() > kMaxJoints) {
-    throw std::invalid_argument("a model has 1 to " + std::to_string(kMaxJoints) + " joints, not " +
-                                std::to_string(joints.size()));
-  }
-  std::set<std::string> seen;
-  for (const std::string& joint : joints) {
-    if (!seen.insert(joint).second) {
-      throw std::invalid_argument("joint '" + joint + "' is named twice");
-    }
-  }
+  require_joints(joints);
   convention.check(joints.size());
 }
 

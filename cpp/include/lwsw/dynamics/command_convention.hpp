@@ -25,12 +25,4 @@ struct CommandConvention {
   bool removes_gravity() const noexcept { return target != "commanded" && gravity == "robot"; }
 };
 
-/// The entry for `joint` in a list that has one value for all joints, or one for each.
-inline double per_joint(const std::vector<double>& values, std::size_t joint) noexcept {
-  return values[values.size() == 1 ? 0 : joint];
-}
-
-/// Throws std::invalid_argument unless `per_joint` can read the list.
-void require_per_joint(const char* name, const std::vector<double>& values, std::size_t joints);
-
 }  // namespace lwsw

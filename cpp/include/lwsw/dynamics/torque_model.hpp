@@ -6,10 +6,9 @@
 #include <vector>
 
 #include "lwsw/common/archive.hpp"
+#include "lwsw/common/joints.hpp"
 
 namespace lwsw {
-
-inline constexpr std::size_t kMaxJoints = 50;
 
 enum class JointType : std::uint8_t { kUnknown, kRevolute, kPrismatic };
 

@@ -1,0 +1,26 @@
+"""Where the torque comes from: the settings that the node and the command line share."""
+
+from lwsw_ros.models.parameters import Parameter
+
+SOURCE_PARAMETERS = [
+    Parameter(
+        "torque_topic", "", "A topic with the torque. Empty: the joint states' own effort.", str
+    ),
+    Parameter(
+        "torque_type",
+        "",
+        "Its message type, such as std_msgs/msg/Float64MultiArray. Empty: that of its publisher.",
+        str,
+    ),
+    Parameter(
+        "torque_field",
+        "",
+        "The path to the torque in that message. Empty: effort, output.effort or data.",
+        str,
+    ),
+]
+
+
+def describe_source(state_topic: str, torque_topic: str, torque_field: str) -> str:
+    """The `target_source` that a model records."""
+    return f"{torque_topic} {torque_field}".strip() if torque_topic else f"{state_topic} effort"
