@@ -15,8 +15,8 @@ HOME = np.array([0.0, 0.5, 0.0, 1.3, 0.0, 0.7, 0.0])
 STIFFNESS = np.array([300.0, 300.0, 200.0, 200.0, 60.0, 60.0, 30.0])
 DAMPING = np.array([30.0, 30.0, 15.0, 15.0, 4.0, 4.0, 2.0])
 EFFORT_LIMIT = np.array([150.0, 150.0, 100.0, 100.0, 40.0, 40.0, 20.0])
-SURFACE_HEIGHT = 0.33
-"""Metres; at HOME the tool is 5 cm above the surface."""
+SURFACE_HEIGHT = 0.3
+"""Metres; at HOME the tool is 8 cm above the surface."""
 
 # Of position (rad), velocity (rad/s) and effort (N m).
 _NOISE = np.array([[2e-5], [2e-3], [0.05]])
@@ -93,7 +93,8 @@ def _build(payload: float, friction: bool, surface: bool) -> mujoco.MjModel:
         height = length
     pad = f"""<worldbody><geom name="pad" type="plane" size="2 2 1" pos="0 0 {SURFACE_HEIGHT}"/>
         </worldbody>
-        <contact><pair geom1="pad" geom2="tool" condim="1" solref="-150 -15"/></contact>"""
+        <contact><pair geom1="pad" geom2="tool" condim="1" solref="-150 -15" solimp="0.5 0.5 0.01"/>
+        </contact>"""
     return mujoco.MjModel.from_xml_string(f"""<mujoco>
         <option timestep="{PERIOD}" integrator="implicitfast"/>
         <default><geom contype="0" conaffinity="0"/></default>
