@@ -99,5 +99,6 @@ void bind_files(py::module_& module);
 void bind_regressor(py::module_& module);
 void bind_dynamics(py::module_& module);
 void bind_stream(py::module_& module);
+void bind_runtime(py::module_& module);
 
 }  // namespace lwsw::bindings

@@ -8,4 +8,5 @@ PYBIND11_MODULE(_core, module) {
   bind_regressor(module);
   bind_dynamics(module);
   bind_stream(module);
+  bind_runtime(module);
 }

@@ -95,9 +95,10 @@ void bind_stream(py::module_& module) {
       .def_property_readonly("drops", &StreamCounts::drops_by_name);
 
   py::class_<SharedStream>(module, "Stream")
-      .def(py::init([](bool separate_torque, const py::dict& keywords) {
+      .def(py::init([](bool separate_torque, const std::vector<std::string>& model_joints,
+                       const py::dict& keywords) {
         return std::make_unique<SharedStream>(std::make_unique<Stream>(
-            make_parameters<StreamParameters>(to_values(keywords)), separate_torque));
+            make_parameters<StreamParameters>(to_values(keywords)), separate_torque, model_joints));
       }))
       .def("push_messages", push_messages)
       .def("push_rows", push_rows)

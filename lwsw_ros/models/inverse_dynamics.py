@@ -42,6 +42,10 @@ class InverseDynamics(Model):
         """The effort in the terms in which it was learnt: no command convention, no limit."""
         return Prediction(*self._handle.predict(q, qd, qdd))
 
+    def disagreement(self, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike, tau: ArrayLike) -> str:
+        """Why these samples cannot be of this robot in this unit and sign; empty if they can."""
+        return _core.contradiction(self._handle, q, qd, qdd, tau)
+
     @property
     def joints(self) -> list[str]:
         return self._handle.record().joints

@@ -32,10 +32,13 @@ class Stream:
     """Maps joints by name, pairs torque with motion, unwraps, filters and differentiates.
 
     What cannot be used is dropped and counted. The keywords are the "stream" parameters.
+    `model_joints` are those of a model that goes on learning.
     """
 
-    def __init__(self, separate_torque: bool = False, **parameters: Any) -> None:
-        self._handle = _core.Stream(separate_torque, parameters)
+    def __init__(
+        self, separate_torque: bool = False, model_joints: Sequence[str] = (), **parameters: Any
+    ) -> None:
+        self._handle = _core.Stream(separate_torque, model_joints, parameters)
 
     def push_messages(
         self,

@@ -37,10 +37,13 @@ class Decoded(NamedTuple):
     effort: list[float]
 
 
-def state_layout(definitions: Definitions, type_name: str, cdr: bool = True) -> Any:
-    """The layout of a JointState; `cdr` is false for ROS 1."""
-    roles = {name: name for name in ("name", "position", "velocity", "effort")}
-    return _layout(definitions, type_name, roles, cdr)
+def state_layout(definitions: Definitions, type_name: str, cdr: bool = True, **paths: str) -> Any:
+    """The layout of a JointState; `cdr` is false for ROS 1.
+
+    For another type, give the paths of those that it has of name, position, velocity and effort.
+    """
+    paths = paths or {name: name for name in ("name", "position", "velocity", "effort")}
+    return _layout(definitions, type_name, {path: role for role, path in paths.items()}, cdr)
 
 
 def torque_layout(definitions: Definitions, type_name: str, field: str, cdr: bool = True) -> Any:

@@ -87,7 +87,7 @@ def test_a_slower_later_delayed_and_scaled_torque_topic_is_paired_by_stamp():
         fields = state(t - 0.03, stamp=1000 + t)
         fields["effort"] = fields["effort"] * [-0.5, 0.25]
         due = t > 1.3 and round(t * 200) % 3 == 0
-        return [serialise_state(**messy.reordered(t, fields))] * due
+        return [serialise_state(**messy.reordered(t, fields))] * int(due)
 
     stream = run(without_effort, torques, joints=JOINTS, torque_delay=0.03, torque_scale=[-2, 4])
     assert_obeys_the_plant(stream, at_least=850)

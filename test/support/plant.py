@@ -32,11 +32,7 @@ def gravity(q):
 
 def torque(q, qd, qdd):
     coupling = 0.1 + 0.08 * np.cos(q[..., 1])
-    inertial = [
-        0.8 * qdd[..., 0] + coupling * qdd[..., 1],
-        coupling * qdd[..., 0] + 0.2 * qdd[..., 1],
-    ]
-    return np.stack(inertial, -1) + 0.4 * qd + gravity(q)
+    return [0.8, 0.2] * qdd + coupling[..., None] * qdd[..., ::-1] + 0.4 * qd + gravity(q)
 
 
 def samples(seconds, rate=200):

@@ -42,11 +42,19 @@ Parameters StreamParameters::declare() {
   };
 }
 
-Stream::Stream(StreamParameters parameters, bool separate_torque)
+Stream::Stream(StreamParameters parameters, bool separate_torque,
+               const std::vector<std::string>& model_joints)
     : parameters_(std::move(parameters)), separate_torque_(separate_torque) {
   assign(parameters_.declare());
   if (!parameters_.joints.empty()) {
+    if (!model_joints.empty() && model_joints != parameters_.joints) {
+      throw std::invalid_argument("`joints` is " + join_names(parameters_.joints) +
+                                  ", but the model has " + join_names(model_joints) +
+                                  "; give these, in this order, or leave `joints` out");
+    }
     adopt(parameters_.joints);
+  } else if (!model_joints.empty()) {
+    adopt(model_joints);
   } else if (parameters_.torque_scale.size() != 1) {
     throw std::invalid_argument("a torque_scale for each joint needs `joints`, to fix their order");
   }
@@ -111,7 +119,7 @@ void Stream::end_survey() {
     const Drop reason = !joints.empty()     ? Drop::kOtherJoints
                         : survey.saw_pair() ? Drop::kZeroEffort
                                             : Drop::kNoEffort;
-    counts_.drops[static_cast<std::size_t>(reason)] += survey.messages().size();
+    counts_.drop(reason, survey.messages().size());
     return;
   }
   adopt(std::move(joints));

@@ -20,9 +20,9 @@ const char* explain(Drop reason) {
       return "the messages have no joint names; give their order, one name for each value, in "
              "`joints` or, for a torque topic, `torque_joints`";
     case Drop::kNoPosition:
-      return "position is absent or not finite";
+      return "position is absent, not finite or not one value per joint";
     case Drop::kNoEffort:
-      return "effort is absent or not finite for the joints; enable the driver's effort "
+      return "effort is absent, not finite or not one value per joint; enable the driver's effort "
              "interface, or set `torque_topic` to a topic that has their torque";
     case Drop::kAllZero:
       return "position, velocity and effort are zero in every message; is the driver running?";

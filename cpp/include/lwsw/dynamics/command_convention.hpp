@@ -7,6 +7,10 @@
 
 namespace lwsw {
 
+inline constexpr const char* kUnknownConvention =
+    "the model's command convention is unknown, so its answers could apply gravity twice; set "
+    "`gravity` to 'robot' or 'controller', or learn the commanded torque with `target` 'commanded'";
+
 /// What a model's target was, and how its answers become motor commands. Saved with the model.
 struct CommandConvention {
   std::string target = "measured";
@@ -17,6 +21,9 @@ struct CommandConvention {
   std::vector<double> effort_limit;
 
   Parameters declare();
+  /// Applies settings to a loaded model's convention. What it learnt stays on record: calling a
+  /// measured target commanded would apply gravity twice, and throws std::invalid_argument.
+  void override_with(const ParameterValues& values);
   /// Throws std::invalid_argument unless each list has one value, or one for each of the joints.
   void check(std::size_t joints) const;
   /// Whether answers may go to the motors as they are.

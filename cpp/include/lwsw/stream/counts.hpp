@@ -24,12 +24,14 @@ enum class Drop : std::uint8_t {
   kSpike,             ///< A lone wild velocity or effort.
   kZeroEffort,        ///< A sample with no torque on any joint.
   kVelocityMismatch,  ///< A sample whose velocity is not the rate of its position.
+  kLost,              ///< Sent, but dropped by the network or the middleware.
+  kQueueFull,         ///< A sample that the learner had no time for.
 };
 
 inline constexpr std::array kDropNames = {
-    "none",       "malformed",     "other_joints", "unnamed",        "no_position",
-    "no_effort",  "incomplete",    "all_zero",     "repeated_stamp", "too_fast",
-    "clock_jump", "position_jump", "spike",        "zero_effort",    "velocity_mismatch"};
+    "none",       "malformed",   "other_joints",      "unnamed",  "no_position", "no_effort",
+    "incomplete", "all_zero",    "repeated_stamp",    "too_fast", "clock_jump",  "position_jump",
+    "spike",      "zero_effort", "velocity_mismatch", "lost",     "queue_full"};
 
 struct StreamCounts {
   std::uint64_t messages = 0;
@@ -37,7 +39,9 @@ struct StreamCounts {
   std::uint64_t samples = 0;
   std::array<std::uint64_t, kDropNames.size()> drops{};
 
-  void drop(Drop reason) noexcept { ++drops[static_cast<std::size_t>(reason)]; }
+  void drop(Drop reason, std::uint64_t count = 1) noexcept {
+    drops[static_cast<std::size_t>(reason)] += count;
+  }
 
   /// The reasons that have occurred.
   std::map<std::string, std::uint64_t> drops_by_name() const {

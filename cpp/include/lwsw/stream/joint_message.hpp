@@ -32,10 +32,9 @@ struct JointMessage {
   }
 
   /// An entry of one of the arrays, or kAbsent. An array that is not as long as the names cannot
-  /// be matched to them, unless it is shorter: drivers list the joints that lack a value last.
+  /// be matched to them.
   double entry(const std::vector<double>& values, std::size_t index) const noexcept {
-    const bool usable =
-        index < values.size() && values.size() <= size() && std::abs(values[index]) <= kLargest;
+    const bool usable = values.size() == size() && std::abs(values[index]) <= kLargest;
     return usable ? values[index] : kAbsent;
   }
 

@@ -28,8 +28,9 @@ struct StreamParameters {
 class Stream {
  public:
   /// With `separate_torque`, torque comes from Channel::kTorque and not with the states.
-  /// Throws std::invalid_argument.
-  Stream(StreamParameters parameters, bool separate_torque);
+  /// `model_joints` are those of a model that goes on learning. Throws std::invalid_argument.
+  Stream(StreamParameters parameters, bool separate_torque,
+         const std::vector<std::string>& model_joints = {});
 
   void push(const JointMessage& message);
   void push(const MessageLayout& layout, std::string_view bytes, Channel channel, double received);

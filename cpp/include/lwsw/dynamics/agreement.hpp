@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+
+#include "lwsw/common/rows.hpp"
+#include "lwsw/dynamics/snapshot.hpp"
+
+namespace lwsw {
+
+/// Whether samples can be of the robot that a model learnt, in the same unit and sign. A payload
+/// or unfamiliar motion is no contradiction, and so there may be no telling.
+class Agreement {
+ public:
+  void add(const Snapshot& model, Motion motion, const double* effort);
+
+  /// What is grossly wrong, with the remedy; empty if nothing is.
+  std::string contradiction(const ModelRecord& record) const;
+  /// Whether the samples are close to the predictions.
+  bool confirmed() const;
+
+ private:
+  /// Sums over the samples.
+  struct Sums {
+    double measured_squared = 0;
+    double predicted_squared = 0;
+    double error_squared = 0;
+    double variance = 0;
+
+    void add(double measured, double predicted, double deviation);
+    /// Whether the error exceeds this share of the larger signal, and is far past the deviation.
+    bool error_exceeds(double share) const;
+  };
+
+  Sums all_;
+  std::array<Sums, kMaxJoints> joints_{};
+  double count_ = 0;
+};
+
+}  // namespace lwsw

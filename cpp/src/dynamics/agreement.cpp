@@ -1,0 +1,76 @@
+#include "lwsw/dynamics/agreement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+namespace lwsw {
+namespace {
+
+// Errors as a share of the larger of torque and prediction. A factor of 2.5 between the two gives
+// 0.6, and opposite signs give 2.
+constexpr double kCloseError = 0.3;
+constexpr double kOtherUnitError = 0.6;
+constexpr double kOtherSignError = 1.5;
+constexpr double kDeviations = 2;
+/// One joint is judged alone only where its torque is this share of its largest.
+constexpr double kTellingShare = 0.25;
+
+double square(double value) { return value * value; }
+
+}  // namespace
+
+void Agreement::Sums::add(double measured, double predicted, double deviation) {
+  measured_squared += square(measured);
+  predicted_squared += square(predicted);
+  error_squared += square(measured - predicted);
+  variance += square(deviation);
+}
+
+bool Agreement::Sums::error_exceeds(double share) const {
+  return error_squared > square(share) * std::max(measured_squared, predicted_squared) &&
+         error_squared > square(kDeviations) * variance;
+}
+
+void Agreement::add(const Snapshot& model, Motion motion, const double* effort) {
+  std::array<double, kMaxJoints> predicted;
+  std::array<double, kMaxJoints> deviation;
+  model.function->predict(motion, predicted.data(), deviation.data());
+  for (std::size_t joint = 0; joint < model.record.joints.size(); ++joint) {
+    // Even a guess is within the torques that were learnt.
+    const double spread = std::fmin(deviation[joint], model.record.peak_effort[joint]);
+    joints_[joint].add(effort[joint], predicted[joint], spread);
+    all_.add(effort[joint], predicted[joint], spread);
+  }
+  ++count_;
+}
+
+std::string Agreement::contradiction(const ModelRecord& record) const {
+  std::vector<std::string> reversed;
+  for (std::size_t joint = 0; joint < record.joints.size(); ++joint) {
+    const Sums& sums = joints_[joint];
+    const double telling = count_ * square(kTellingShare * record.peak_effort[joint]);
+    if (sums.predicted_squared > telling && sums.error_exceeds(kOtherSignError)) {
+      reversed.push_back(record.joints[joint]);
+    }
+  }
+  if (reversed.empty() && !all_.error_exceeds(kOtherUnitError)) return "";
+  std::ostringstream text;
+  text.precision(3);
+  text << "the loaded model disagrees with the stream: the torque ";
+  if (reversed.empty()) {
+    text << "is " << std::sqrt(all_.measured_squared / all_.predicted_squared)
+         << " times the size that it predicts, and unlike it";
+  } else {
+    text << "of " << join_names(reversed) << " has the opposite sign";
+  }
+  text << "; check the robot, the torque's source, unit and sign (`torque_scale`), or start a new "
+          "model";
+  return text.str();
+}
+
+bool Agreement::confirmed() const {
+  return all_.error_squared < square(kCloseError) * all_.measured_squared;
+}
+
+}  // namespace lwsw
