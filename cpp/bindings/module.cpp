@@ -6,6 +6,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("PARAMETERS") = py::dict();
   bind_files(module);
   bind_regressor(module);
+  bind_switching(module);
   bind_dynamics(module);
   bind_stream(module);
   bind_runtime(module);

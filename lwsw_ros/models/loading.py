@@ -6,8 +6,9 @@ from typing import Any
 from lwsw_ros import _core
 from lwsw_ros.models.base import FilePath
 from lwsw_ros.models.inverse_dynamics import InverseDynamics
+from lwsw_ros.models.switching import SwitchingModel
 
-_CLASSES = {cls.kind: cls for cls in (InverseDynamics,)}
+_CLASSES = {cls.kind: cls for cls in (InverseDynamics, SwitchingModel)}
 
 
 def load(path: FilePath) -> Any:

@@ -2,12 +2,16 @@
 
 #include <stdexcept>
 
+#include "lwsw/switching/switching_model.hpp"
+
 namespace lwsw {
 
-std::unique_ptr<Regressor> make_regressor(const std::string& kind,
-                                          [[maybe_unused]] std::size_t n_in,
-                                          [[maybe_unused]] std::size_t n_out,
-                                          [[maybe_unused]] const ParameterValues& values) {
+std::unique_ptr<Regressor> make_regressor(const std::string& kind, std::size_t n_in,
+                                          std::size_t n_out, const ParameterValues& values) {
+  if (kind == SwitchingModel::kKind) {
+    return std::make_unique<SwitchingModel>(n_in, n_out,
+                                            make_parameters<switching::FamilyParameters>(values));
+  }
   throw std::invalid_argument("unknown model '" + kind + "'; choose lwsw, lwpr or switching");
 }
 

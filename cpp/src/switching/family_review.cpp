@@ -1,0 +1,127 @@
+// The review of one piece: its neighbours, its samples, its map and its borders.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "lwsw/switching/columns.hpp"
+#include "lwsw/switching/family.hpp"
+#include "lwsw/switching/hypothesis.hpp"
+
+namespace lwsw::switching {
+
+void Family::review(std::size_t cell) {
+  update_background();
+  Piece& piece = pieces_[cell];
+  piece.arrivals = 0;
+  refit(cell);
+  find_neighbours(cell);
+  train_borders(cell);
+  const std::size_t moved = reassign(cell, false);
+  piece.trim(background_, capacity(), random_);
+  refit(cell);
+  piece.calm_reviews = 20 * moved > piece.samples.size() + 100 ? 0 : piece.calm_reviews + 1;
+  if (!prune(cell) && !merge(cell) && pieces_.size() < most_pieces() && !split(cell)) cut(cell);
+}
+
+void Family::refit(std::size_t cell) {
+  pieces_[cell].refit(background_);
+  gate_.move_centre(cell, pieces_[cell].statistics.mean_x);
+}
+
+void Family::find_neighbours(std::size_t cell) {
+  const Piece& piece = pieces_[cell];
+  const Samples voters = piece.samples.subset(spaced_rows(piece.samples.size(), 128));
+  Indices needed = gate_.rivals(cell, voters);
+  // A border that is the nearest one for some sample is needed too, whatever the centres say.
+  Column least(voters.size(), std::numeric_limits<double>::infinity());
+  Indices nearest(voters.size(), cell);
+  for (const Gate::Border& edge : gate_.borders(cell)) {
+    const Column logits = edge.sigmoid.logits(voters);
+    for (std::size_t k = 0; k < logits.size(); ++k) {
+      if (logits[k] < least[k]) least[k] = logits[k], nearest[k] = edge.neighbour;
+    }
+  }
+  nearest.insert(nearest.end(), needed.begin(), needed.end());
+  gate_.keep_only(cell, nearest);
+  for (std::size_t other : needed) {
+    if (gate_.border(cell, other) != nullptr) continue;
+    gate_.connect(
+        cell, other,
+        discriminant(piece.statistics, pieces_[other].statistics, background_.input_scale));
+  }
+}
+
+void Family::train_borders(std::size_t cell) {
+  const Piece& piece = pieces_[cell];
+  for (const Gate::Border& edge : gate_.borders(cell)) {
+    const Piece& other = pieces_[edge.neighbour];
+    Sigmoid sigmoid = edge.sigmoid;
+    train_border(background_, sigmoid, piece, other, 2);
+    // The loss has false minima, in which samples far across the border no longer pull at it.
+    const std::size_t wrong = mistakes(background_, sigmoid, piece, other);
+    if (wrong > 2 + std::min(piece.samples.size(), other.samples.size()) / 30) {
+      Sigmoid fresh = discriminant(piece.statistics, other.statistics, background_.input_scale);
+      train_border(background_, fresh, piece, other, 3);
+      if (mistakes(background_, fresh, piece, other) < wrong) sigmoid = fresh;
+    }
+    gate_.connect(cell, edge.neighbour, sigmoid);
+  }
+}
+
+std::size_t Family::reassign(std::size_t cell, bool dissolving) {
+  Samples& samples = pieces_[cell].samples;
+  const std::size_t count = samples.size();
+  Indices cells;
+  std::vector<Column> log_priors;
+  if (!dissolving) cells.push_back(cell), log_priors.emplace_back(count);
+  for (const Gate::Border& edge : gate_.borders(cell)) {
+    cells.push_back(edge.neighbour);
+    log_priors.push_back(edge.sigmoid.reversed().logits(samples));
+  }
+
+  // A sample that nothing explains stays with the cell that the gate prefers.
+  Indices owner(count);
+  Column top = log_priors[0];
+  for (std::size_t c = 1; c < cells.size(); ++c) {
+    for (std::size_t k = 0; k < count; ++k) {
+      if (log_priors[c][k] > top[k]) top[k] = log_priors[c][k], owner[k] = c;
+    }
+  }
+  Column best_odds(count);
+  Vector x(n_in_);
+  const double log_floor = std::log(kLeak);
+  for (std::size_t c = 0; c < cells.size(); ++c) {
+    const Column odds = background_.log_odds(pieces_[cells[c]].map, samples);
+    for (std::size_t k = 0; k < count; ++k) {
+      double log_prior = log_priors[c][k] - top[k];
+      if (odds[k] + std::max(log_prior, log_floor) <= best_odds[k]) continue;
+      if (log_prior < log_floor) {
+        samples.read_input(k, x.data());
+        if (gate_.eligible(cells[c], x.data())) log_prior = log_floor;
+      }
+      if (odds[k] + log_prior > best_odds[k]) best_odds[k] = odds[k] + log_prior, owner[k] = c;
+    }
+  }
+  if (!dissolving) {
+    const double explained =
+        sum(logistic(best_odds)) - 0.5 * std::count(best_odds.begin(), best_odds.end(), 0.0);
+    const double memory = std::min(inputs_.count(), 5000.0);
+    unexplained_share_ += (count - explained - unexplained_share_ * count) / (count + memory);
+  }
+
+  std::vector<Indices> leaving(cells.size());
+  const Indices moved = rows_where(count, [&](std::size_t k) { return cells[owner[k]] != cell; });
+  for (std::size_t k : moved) leaving[owner[k]].push_back(k);
+  for (std::size_t c = 0; c < cells.size(); ++c) {
+    if (leaving[c].empty()) continue;
+    Piece& taker = pieces_[cells[c]];
+    taker.samples.append(samples, leaving[c]);
+    taker.arrivals += leaving[c].size();
+    if (20 * leaving[c].size() > taker.samples.size() + 100) taker.calm_reviews = 0;
+    taker.trim(background_, 2 * capacity(), random_);
+  }
+  samples.erase(moved);
+  return moved.size();
+}
+
+}  // namespace lwsw::switching

@@ -1,0 +1,194 @@
+#include "lwsw/switching/piece.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "lwsw/common/regressor.hpp"
+#include "lwsw/switching/hypothesis.hpp"
+
+namespace lwsw::switching {
+namespace {
+
+/// Retired samples fade once they outweigh the stored ones by this much.
+constexpr double kLongestMemory = 16;
+/// A piece covers this much round its samples, as a share of the variance of all inputs.
+constexpr double kThinnest = 1e-3;
+
+/// The samples of one side that can move a sigmoid: those on its slope or beyond, and the next few.
+Indices contested_rows(Column margins, std::size_t n_in) {
+  constexpr double kSafeMargin = 8;
+  const std::size_t fewest = 2 * least_support(n_in);
+  const Indices rows =
+      rows_where(margins.size(), [&](std::size_t k) { return margins[k] < kSafeMargin; });
+  if (rows.size() < fewest) return smallest_rows(margins, fewest);
+  Indices kept = spaced_rows(rows.size(), fewest + 500);
+  for (std::size_t& row : kept) row = rows[row];
+  return kept;
+}
+
+}  // namespace
+
+Box::Box(const Vector& centre, const std::vector<Column>& columns, const Indices& rows)
+    : low(centre), high(centre) {
+  for (std::size_t i = 0; i < low.size(); ++i) {
+    double least = centre[i], most = centre[i];
+    for (std::size_t row : rows) {
+      least = std::min(least, columns[i][row]);
+      most = std::max(most, columns[i][row]);
+    }
+    low[i] = least;
+    high[i] = most;
+  }
+}
+
+void Box::include(const double* values) noexcept {
+  for (std::size_t i = 0; i < low.size(); ++i) {
+    low[i] = std::min(low[i], values[i]);
+    high[i] = std::max(high[i], values[i]);
+  }
+}
+
+Piece::Piece(const Background& background, LinearMap start, Samples own)
+    : map(std::move(start)),
+      statistics(own.x.size(), own.y.size()),
+      retired(statistics),
+      samples(std::move(own)) {
+  refit(background);
+}
+
+void Piece::refit(const Background& background) {
+  if (samples.size() == 0) return;
+  Column inlier = logistic(background.log_odds(map, samples));
+  // A map that explains hardly any of its cell starts over.
+  if (sum(inlier) <
+      std::min(0.25 * static_cast<double>(inlier.size()), 2.0 * least_support(samples.x.size()))) {
+    std::fill(inlier.begin(), inlier.end(), 1.0);
+  }
+  statistics = {samples, product(inlier, samples.weight)};
+  map = background.regress(statistics);
+  if (retired.weight > 0) {
+    retired.limit_weight(kLongestMemory * statistics.weight);
+    LinearStatistics all = statistics;
+    all.add(retired);
+    LinearMap longer = background.regress(all);
+    // Retired samples cannot be reassigned, so they go once the stored ones contradict them.
+    if (log_likelihood(background, map, samples) - log_likelihood(background, longer, samples) <
+        price_of_piece(background, samples.size())) {
+      statistics = std::move(all);
+      map = std::move(longer);
+    } else {
+      retired = {samples.x.size(), map.offset.size()};
+    }
+  }
+  const Indices explained =
+      rows_where(inlier.size(), [&](std::size_t k) { return inlier[k] > 0.5; });
+  inputs = {statistics.mean_x, samples.x, explained};
+  outputs = {statistics.mean_y, samples.y, explained};
+  shape = {statistics.covariance(background.input_scale, kThinnest), samples.x.size()};
+}
+
+void Piece::absorb(const double* x, const double* y, double weight) noexcept {
+  statistics.add(x, y, weight);
+  inputs.include(x);
+  outputs.include(y);
+}
+
+void Piece::trim(const Background& background, std::size_t capacity, Random& random) {
+  if (samples.size() <= capacity) return;
+  // A sample's distance to the nearest of a few others tells how thickly its kind lie.
+  constexpr std::size_t kProbes = 4;
+  const std::size_t count = samples.size();
+  Column loneliness(count, std::numeric_limits<double>::max());
+  for (std::size_t probe = 0; probe < kProbes; ++probe) {
+    const std::size_t shift = 1 + random.below(count - 1);
+    Column distances(count);
+    for (std::size_t i = 0; i < samples.x.size(); ++i) {
+      Column steps(count);
+      std::rotate_copy(samples.x[i].begin(), samples.x[i].begin() + shift, samples.x[i].end(),
+                       steps.begin());
+      add_scaled(steps.data(), -1, samples.x[i].data(), count);
+      add_squares(distances, std::pow(background.input_scale[i], -2), steps, 0);
+    }
+    for (std::size_t k = 0; k < count; ++k) loneliness[k] = std::min(loneliness[k], distances[k]);
+  }
+  // Chance has its say too, or the samples at the rim would never be renewed.
+  for (double& value : loneliness) value *= std::pow(random.uniform(), 2);
+  const Indices leaving = smallest_rows(loneliness, count - capacity);
+  retired.add(background.inliers(map, samples.subset(leaving)));
+  samples.erase(leaving);
+}
+
+void Piece::predict(const double* x, double* y) const noexcept {
+  const std::size_t n_in = samples.x.size();
+  std::array<double, kMaxInputs> confined;
+  for (std::size_t i = 0; i < n_in; ++i) confined[i] = inputs.confine(i, x[i]);
+  for (std::size_t o = 0; o < map.offset.size(); ++o) {
+    y[o] = outputs.confine(o, map.offset[o] + dot(&map.slope[o * n_in], confined.data(), n_in));
+  }
+}
+
+void Piece::jacobian(const double* x, double* derivatives) const noexcept {
+  const std::size_t n_in = samples.x.size();
+  std::array<double, kMaxOutputs> y;
+  predict(x, y.data());
+  for (std::size_t o = 0; o < map.offset.size(); ++o) {
+    const bool free =
+        outputs.confine(o, -kLargestValue) < y[o] && y[o] < outputs.confine(o, kLargestValue);
+    for (std::size_t i = 0; i < n_in; ++i) {
+      derivatives[o * n_in + i] =
+          free && inputs.confine(i, x[i]) == x[i] ? map.slope[o * n_in + i] : 0;
+    }
+  }
+}
+
+double Piece::remoteness(const double* x) const noexcept {
+  const std::size_t n_in = samples.x.size();
+  std::array<double, kMaxInputs> step;
+  for (std::size_t i = 0; i < n_in; ++i) step[i] = x[i] - statistics.mean_x[i];
+  shape.whiten(step.data());
+  return dot(step.data(), step.data(), n_in);
+}
+
+bool Piece::has_shape(std::size_t n_in, std::size_t n_out) const noexcept {
+  return map.slope.size() == n_out * n_in && map.offset.size() == n_out &&
+         map.variance.size() == n_out && statistics.has_shape(n_in, n_out) &&
+         retired.has_shape(n_in, n_out) && samples.has_shape(n_in, n_out) &&
+         inputs.has_size(n_in) && outputs.has_size(n_out) && shape.has_size(n_in);
+}
+
+void train_border(const Background& background, Sigmoid& sigmoid, const Piece& first,
+                  const Piece& second, int rounds) {
+  const std::size_t n_in = sigmoid.slope.size();
+  const Vector spread = joint_spread(first.statistics, second.statistics, background.input_scale);
+  for (int round = 0; round < rounds; ++round) {
+    Samples near = first.samples.subset(contested_rows(sigmoid.logits(first.samples), n_in));
+    const std::size_t of_first = near.size();
+    near.append(second.samples, contested_rows(sigmoid.reversed().logits(second.samples), n_in));
+    Column chance =
+        evidence(background.log_odds(first.map, near), background.log_odds(second.map, near));
+    // Where both maps fit, samples lean towards their owner, or the border would fade away.
+    for (std::size_t k = 0; k < chance.size(); ++k) {
+      chance[k] += (k < of_first ? 1 : -1) * 0.3 * chance[k] * (1 - chance[k]);
+    }
+    if (train(sigmoid, near, chance, spread)) break;
+  }
+}
+
+std::size_t mistakes(const Background& background, const Sigmoid& sigmoid, const Piece& first,
+                     const Piece& second) {
+  const auto strays = [&](const Column& margins, const Piece& own, const Piece& other) {
+    const Samples across = own.samples.subset(
+        rows_where(margins.size(), [&](std::size_t k) { return margins[k] < 0; }));
+    const Column chance =
+        evidence(background.log_odds(own.map, across), background.log_odds(other.map, across));
+    return static_cast<std::size_t>(
+        std::count_if(chance.begin(), chance.end(), [](double value) { return value > 0.95; }));
+  };
+  return strays(sigmoid.logits(first.samples), first, second) +
+         strays(sigmoid.reversed().logits(second.samples), second, first);
+}
+
+}  // namespace lwsw::switching
