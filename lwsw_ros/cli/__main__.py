@@ -1,0 +1,3 @@
+from lwsw_ros.cli.main import main
+
+raise SystemExit(main())

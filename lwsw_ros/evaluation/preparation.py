@@ -1,0 +1,42 @@
+"""The model that training starts from, set up as the node would."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lwsw_ros.evaluation.runs import in_blocks
+from lwsw_ros.models.inverse_dynamics import InverseDynamics
+from lwsw_ros.models.parameters import select
+from lwsw_ros.recordings.plan import Plan
+from lwsw_ros.recordings.survey import Survey
+
+_CHECKED_SECONDS = 10
+
+
+def prepare_model(
+    plan: Plan, settings: Mapping[str, Any], resumed: InverseDynamics | None
+) -> InverseDynamics:
+    convention = select("convention", settings)
+    if resumed is None:
+        per_joint = [settings.get(name, ()) for name in ("command_scale", "effort_limit")]
+        if "joints" not in settings and any(
+            len(values) > 1 for values in [*per_joint, settings.get("joint_types", ())]
+        ):
+            raise ValueError("settings for each joint need `joints`, to fix their order")
+        model = InverseDynamics(plan.joints, **select("dynamics", settings))
+        sources = dict.fromkeys(survey.recording.source for survey in plan.surveys)
+        model.set_convention(**{"target_source": ", ".join(sources)} | convention)
+        return model
+    for name, learnt in (("model", resumed.model), ("target", resumed.convention["target"])):
+        if settings.get(name, learnt) != learnt:
+            raise ValueError(f"`{name}` is {settings[name]}, but the saved model's is {learnt}")
+    for survey in plan.surveys:
+        if cause := disagreement(resumed, survey):
+            raise ValueError(f"{survey.recording.path}: {cause}")
+    resumed.set_convention(**convention)
+    return resumed
+
+
+def disagreement(model: InverseDynamics, survey: Survey) -> str:
+    """Why the start of the recording cannot be of the model's robot, unit and sign; or empty."""
+    start = next(in_blocks(survey.samples(), round(_CHECKED_SECONDS * survey.rate)))
+    return model.disagreement(*start[1:]) if model.n_samples else ""

@@ -1,0 +1,1 @@
+"""Tables of joint data: text, NumPy and MATLAB."""
