@@ -98,6 +98,7 @@ void publish_parameters(py::module_& module, const char* group, const Parameters
 void bind_files(py::module_& module);
 void bind_regressor(py::module_& module);
 void bind_switching(py::module_& module);
+void bind_lwsw(py::module_& module);
 void bind_dynamics(py::module_& module);
 void bind_stream(py::module_& module);
 void bind_runtime(py::module_& module);

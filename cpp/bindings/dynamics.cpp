@@ -23,32 +23,57 @@ void update(SharedDynamics& shared, py::handle t, py::handle q, py::handle qd, p
   });
 }
 
+/// Rows of motion, checked against the model.
+struct Motions {
+  Motions(const SharedDynamics& shared, py::handle q, py::handle qd, py::handle qdd)
+      : joints(joint_count(shared)),
+        position("q", q, joints),
+        velocity("qd", qd, joints),
+        acceleration("qdd", qdd, joints) {
+    require_rows("q", position.rows, position.rows.count, joints);
+    require_rows("qd", velocity.rows, position.rows.count, joints);
+    require_rows("qdd", acceleration.rows, position.rows.count, joints);
+  }
+
+  /// Calls `work(function, motion, row)` for each row, without the GIL.
+  template <class Work>
+  void each(SharedDynamics& shared, const Work& work) const {
+    const auto snapshot = shared.write([](InverseDynamics& model) { return model.snapshot(); });
+    const py::gil_scoped_release release;
+    for (std::size_t row = 0; row < position.rows.count; ++row) {
+      work(*snapshot->function,
+           Motion{position.rows[row], velocity.rows[row], acceleration.rows[row]}, row);
+    }
+  }
+
+  std::size_t joints;
+  Table position, velocity, acceleration;
+};
+
 py::tuple predict(SharedDynamics& shared, py::handle q, py::handle qd, py::handle qdd) {
-  const std::size_t joints = joint_count(shared);
-  const Table position("q", q, joints);
-  const Table velocity("qd", qd, joints);
-  const Table acceleration("qdd", qdd, joints);
-  const std::size_t count = position.rows.count;
-  require_rows("q", position.rows, count, joints);
-  require_rows("qd", velocity.rows, count, joints);
-  require_rows("qdd", acceleration.rows, count, joints);
-  Array efforts = position.result({joints});
-  Array deviations = position.result({joints});
-  Array trusts = position.result({});
+  const Motions motions(shared, q, qd, qdd);
+  const std::size_t joints = motions.joints;
+  Array efforts = motions.position.result({joints});
+  Array deviations = motions.position.result({joints});
+  Array trusts = motions.position.result({});
   double* effort = efforts.mutable_data();
   double* deviation = deviations.mutable_data();
   double* trust = trusts.mutable_data();
-  const auto snapshot = shared.write([](InverseDynamics& model) { return model.snapshot(); });
-  {
-    const py::gil_scoped_release release;
-    for (std::size_t row = 0; row < count; ++row) {
-      const Motion motion{position.rows[row], velocity.rows[row], acceleration.rows[row]};
-      trust[row] =
-          snapshot->function->predict(motion, effort + row * joints, deviation + row * joints);
-    }
-  }
-  if (position.single) return py::make_tuple(efforts, deviations, *trust);
+  motions.each(shared, [&](const TorqueFunction& function, Motion motion, std::size_t row) {
+    trust[row] = function.predict(motion, effort + row * joints, deviation + row * joints);
+  });
+  if (motions.position.single) return py::make_tuple(efforts, deviations, *trust);
   return py::make_tuple(efforts, deviations, trusts);
+}
+
+Array explain(SharedDynamics& shared, py::handle q, py::handle qd, py::handle qdd) {
+  const Motions motions(shared, q, qd, qdd);
+  Array layers = motions.position.result({kLayers, motions.joints});
+  double* efforts = layers.mutable_data();
+  motions.each(shared, [&](const TorqueFunction& function, Motion motion, std::size_t row) {
+    function.explain(motion, efforts + row * kLayers * motions.joints);
+  });
+  return layers;
 }
 
 std::vector<std::string> joint_types(const InverseDynamics& model) {
@@ -84,6 +109,7 @@ void bind_dynamics(py::module_& module) {
       }))
       .def("update", update)
       .def("predict", predict)
+      .def("explain", explain)
       .def("record",
            [](const SharedDynamics& shared) {
              return shared.read([](const InverseDynamics& model) { return model.record(); });

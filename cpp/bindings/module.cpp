@@ -7,6 +7,7 @@ PYBIND11_MODULE(_core, module) {
   bind_files(module);
   bind_regressor(module);
   bind_switching(module);
+  bind_lwsw(module);
   bind_dynamics(module);
   bind_stream(module);
   bind_runtime(module);

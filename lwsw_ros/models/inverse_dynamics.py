@@ -46,6 +46,14 @@ class InverseDynamics(Model):
         """Why these samples cannot be of this robot in this unit and sign; empty if they can."""
         return _core.contradiction(self._handle, q, qd, qdd, tau)
 
+    def explain(self, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike) -> Floats:
+        """The effort as the layers add up, (n, 4, n_joints).
+
+        In order: the rigid body; with the features, such as friction; with the local models; with
+        the recent error, which is the prediction. Other models than "lwsw" repeat the prediction.
+        """
+        return self._handle.explain(q, qd, qdd)
+
     @property
     def joints(self) -> list[str]:
         return self._handle.record().joints

@@ -6,9 +6,10 @@ from typing import Any
 from lwsw_ros import _core
 from lwsw_ros.models.base import FilePath
 from lwsw_ros.models.inverse_dynamics import InverseDynamics
+from lwsw_ros.models.lwsw import LWSW
 from lwsw_ros.models.switching import SwitchingModel
 
-_CLASSES = {cls.kind: cls for cls in (InverseDynamics, SwitchingModel)}
+_CLASSES = {cls.kind: cls for cls in (InverseDynamics, LWSW, SwitchingModel)}
 
 
 def load(path: FilePath) -> Any:

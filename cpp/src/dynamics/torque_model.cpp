@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lwsw/dynamics/layered/layered_model.hpp"
 #include "lwsw/lwsw/regressors.hpp"
 
 namespace lwsw {
@@ -25,6 +26,12 @@ class RegressorFunction final : public TorqueFunction {
     const Input x = stack(motion, model_->n_out());
     model_->predict(x.data(), effort, deviation);
     return model_->coverage(x.data());
+  }
+  void explain(Motion motion, double* efforts) const noexcept override {
+    for (std::size_t layer = 0; layer < kLayers; ++layer) {
+      model_->predict(stack(motion, model_->n_out()).data(), efforts + layer * model_->n_out(),
+                      nullptr);
+    }
   }
   void serialize(Archive& archive) override { model_->serialize(archive); }
 
@@ -58,6 +65,7 @@ class RegressorTorque final : public TorqueModel {
 
 std::unique_ptr<TorqueModel> make_torque_model(const std::string& kind,
                                                const std::vector<JointType>& types) {
+  if (kind == LWSW::kKind) return std::make_unique<LayeredModel>(types);
   return std::make_unique<RegressorTorque>(kind, types);
 }
 

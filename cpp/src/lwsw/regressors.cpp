@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "lwsw/lwsw/lwsw.hpp"
 #include "lwsw/switching/switching_model.hpp"
 
 namespace lwsw {
@@ -11,6 +12,9 @@ std::unique_ptr<Regressor> make_regressor(const std::string& kind, std::size_t n
   if (kind == SwitchingModel::kKind) {
     return std::make_unique<SwitchingModel>(n_in, n_out,
                                             make_parameters<switching::FamilyParameters>(values));
+  }
+  if (kind == LWSW::kKind) {
+    return std::make_unique<LWSW>(n_in, n_out, make_parameters<LwswParameters>(values));
   }
   throw std::invalid_argument("unknown model '" + kind + "'; choose lwsw, lwpr or switching");
 }

@@ -19,6 +19,9 @@ struct Motion {
   const double* acceleration;
 };
 
+/// The layers of the default model: rigid body, features, local models and the recent error.
+inline constexpr std::size_t kLayers = 4;
+
 /// The part of a model that answers queries. Immutable, so any number of threads may share it.
 class TorqueFunction {
  public:
@@ -26,6 +29,8 @@ class TorqueFunction {
   /// Writes each joint's effort and its deviation, and returns the trust, from 0 to 1.
   /// The motion must be usable. Never allocates or waits.
   virtual double predict(Motion motion, double* effort, double* deviation) const noexcept = 0;
+  /// Writes kLayers rows: each joint's effort by the first layer, by the first two, and so on.
+  virtual void explain(Motion motion, double* efforts) const noexcept = 0;
   /// Loading starts from the `function()` of a new TorqueModel of the same kind and size.
   virtual void serialize(Archive& archive) = 0;
 };

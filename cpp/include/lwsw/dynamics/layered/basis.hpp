@@ -1,0 +1,56 @@
+#pragma once
+
+#include "lwsw/dynamics/layered/coordinates.hpp"
+#include "lwsw/dynamics/rigid_body/rigid_body.hpp"
+
+namespace lwsw {
+
+/// A run of features whose weights have one prior variance.
+struct FeatureGroup {
+  std::size_t size;
+  double usual;   ///< The variance that the group usually explains, in squared effort scales.
+  double change;  ///< How much of a change of load it takes.
+};
+
+/// The features on which each joint's effort is linear. A joint has its own, after those that it
+/// shares with its neighbours in a block.
+class Basis {
+ public:
+  static constexpr std::size_t kMostFeatures = 640;
+  using Features = std::array<double, kMostFeatures>;
+
+  /// What the features of one motion have in common.
+  struct Terms {
+    Scaled x;
+    std::array<double, kMaxJoints> cosine, sine;
+    std::array<LinkState<double>, kMaxLinks> links;
+    std::array<double, kMaxJoints> body_effort;
+  };
+
+  explicit Basis(std::size_t joints);
+
+  /// The groups, in the order of the features.
+  const std::vector<FeatureGroup>& groups() const noexcept { return groups_; }
+  /// Features per joint, a multiple of kLanes.
+  std::size_t size() const noexcept { return size_; }
+  std::size_t shared_size() const noexcept { return shared_size_; }
+  /// Joints per block.
+  std::size_t block() const noexcept;
+
+  void prepare(Motion motion, Terms& terms) const noexcept;
+  /// Writes `size()` features. Call it for the joints in order: the shared features are written
+  /// for the first of each block, and left in place for the others.
+  void write(const Terms& terms, std::size_t joint, double effort_scale,
+             Features& features) const noexcept;
+  void serialize(Archive& archive);
+
+  Coordinates coordinates;
+  RigidBody body;
+
+ private:
+  std::vector<FeatureGroup> groups_;
+  std::size_t shared_size_ = 0;
+  std::size_t size_ = 0;
+};
+
+}  // namespace lwsw

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "lwsw/common/random.hpp"
+#include "lwsw/dynamics/rigid_body/rigid_body.hpp"
+#include "lwsw/dynamics/sample.hpp"
+
+namespace lwsw {
+
+/// Keeps improving a rigid body as samples gather, and infers the joints' types on the way.
+class BodyFinder {
+ public:
+  explicit BodyFinder(std::size_t joints) : inferred_(joints, JointType::kUnknown) {}
+
+  /// `count` is the number of samples ever learnt.
+  void improve(RigidBody& body, const std::vector<Sample>& samples, std::uint64_t count,
+               const std::vector<JointType>& known, Random& random);
+  /// The known types, with the inferred ones in place of those unknown.
+  std::vector<JointType> complete(std::vector<JointType> known) const;
+  void serialize(Archive& archive);
+
+ private:
+  std::vector<JointType> inferred_;
+  Skeleton searched_;  ///< Where the next search starts.
+  std::uint64_t last_search_ = 0;
+};
+
+}  // namespace lwsw

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "lwsw/common/kernels.hpp"
+#include "lwsw/common/random.hpp"
+#include "lwsw/dynamics/rigid_body/rigid_body.hpp"
+#include "lwsw/dynamics/sample.hpp"
+
+/// Finds a robot's rigid-body model from its motion and efforts alone.
+namespace lwsw {
+
+/// An even selection from samples, laid out for the Newton-Euler equations on Lanes.
+class Observations {
+ public:
+  /// What is known of one joint, as columns of `count` values.
+  struct Joint {
+    std::vector<double> position, cosine, sine, velocity, acceleration;
+    std::vector<double> effort;  ///< In units of `scale`.
+    std::vector<double> drive;   ///< The four columns that RigidBody::kDrive multiplies.
+    double scale;
+    double magnitude;  ///< Root mean square of the effort.
+    double travel;
+  };
+
+  Observations(const std::vector<Sample>& samples, std::size_t most);
+
+  /// The state of each link at the kLanes observations from `first`.
+  LWSW_INLINE void move(const RigidBody& body, std::size_t first, LinkState<Lanes>* links) const {
+    std::array<JointState<Lanes>, kMaxLinks> states;
+    for (std::size_t index = 0; index < joints.size(); ++index) {
+      const Joint& joint = joints[index];
+      states[index] = {load(&joint.position[first]), load(&joint.cosine[first]),
+                       load(&joint.sine[first]), load(&joint.velocity[first]),
+                       load(&joint.acceleration[first])};
+    }
+    body.move(states.data(), links);
+  }
+
+  std::size_t count;
+  double independent;  ///< How many observations with unrelated errors they are worth.
+  std::vector<Joint> joints;
+};
+
+/// The best skeleton among `trials` random changes of `start`, or of a usual arm if that is empty.
+/// Joints keep the types that are known.
+Skeleton search_skeleton(const Observations& observations, Skeleton start,
+                         const std::vector<JointType>& types, std::size_t trials, Random& random);
+
+/// The type of each joint, where the other type would explain the efforts much worse.
+std::vector<JointType> evident_types(const Observations& observations, const Skeleton& skeleton);
+
+/// Improves the parameters by up to `steps` of Levenberg-Marquardt. Returns the negative log
+/// posterior, by which bodies can be compared on the same observations.
+double fit_body(RigidBody& body, const Observations& observations, std::size_t steps);
+
+}  // namespace lwsw

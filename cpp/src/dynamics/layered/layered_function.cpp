@@ -1,0 +1,127 @@
+#include "lwsw/dynamics/layered/layered_function.hpp"
+
+#include <algorithm>
+
+#include "lwsw/common/kernels.hpp"
+
+namespace lwsw {
+namespace {
+
+/// Trust is one half where the weights' uncertainty is this share of the efforts' variance.
+constexpr double kHalfTrust = 0.15;
+
+LWSW_VECTORISED JointFilter::Estimate estimate(const float* draws, const double* features,
+                                               std::size_t size) noexcept {
+  using Draws = float __attribute__((vector_size(kDraws * sizeof(float))));
+  Draws sums[kLanes] = {};
+  for (std::size_t k = 0; k < size; k += kLanes) {
+    for (std::size_t i = 0; i < kLanes; ++i) {
+      Draws row;
+      std::memcpy(&row, draws + (k + i) * kDraws, sizeof row);
+      sums[i] += row * static_cast<float>(features[k + i]);
+    }
+  }
+  const Draws total = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  double variance = 0;
+  for (std::size_t draw = 1; draw < kDraws; ++draw) variance += squared(total[draw]) / (kDraws - 1);
+  return {total[0], variance};
+}
+
+/// Falls from 1 as a motion leaves the latest one. Errors that persist are those of friction and
+/// of the pose, so acceleration counts least.
+double nearness(const Scaled& x, const std::vector<double>& latest,
+                const Coordinates& coordinates) {
+  const std::size_t n = coordinates.joints();
+  double distance = 0;
+  for (std::size_t i = 0; i < n; ++i) {
+    distance += squared(0.7 * wrapped(x[i] - latest[i])) +
+                squared(0.35 * (x[n + i] - latest[n + i])) +
+                squared(0.14 * (x[2 * n + i] - latest[2 * n + i]));
+  }
+  return std::exp(-std::pow(distance * 7 / static_cast<double>(n), 0.5));
+}
+
+}  // namespace
+
+void LayeredFunction::Joint::serialize(Archive& archive) {
+  archive(offset, scale, limit, scatter, spread, wide_spread, latest_error, persistence,
+          local_share);
+}
+
+LayeredFunction::LayeredFunction(std::size_t count)
+    : basis(count), joints(count), local(3 * count, count), latest(3 * count) {}
+
+double LayeredFunction::scaled_effort(std::size_t joint, double effort) const noexcept {
+  return std::clamp((effort - joints[joint].offset) / joints[joint].scale, -1e3, 1e3);
+}
+
+void LayeredFunction::answer(Motion motion, Answer& answer) const noexcept {
+  Basis::Terms terms;
+  Basis::Features features;
+  basis.prepare(motion, terms);
+  std::array<double, kMaxJoints> residuals;
+  local.predict(terms.x.data(), residuals.data());
+  answer.nearness = nearness(terms.x, latest, basis.coordinates);
+  answer.familiarity = basis.coordinates.familiarity(terms.x);
+  double doubt = 0;
+  for (std::size_t index = 0; index < joints.size(); ++index) {
+    const Joint& joint = joints[index];
+    basis.write(terms, index, joint.scale, features);
+    const auto [mean, variance] =
+        estimate(&draws[index * basis.size() * kDraws], features.data(), basis.size());
+    answer.parts[index] = {terms.body_effort[index] / joint.scale, mean, residuals[index],
+                           answer.nearness * joint.latest_error,
+                           std::sqrt(joint.scatter + variance)};
+    doubt += variance / static_cast<double>(joints.size());
+  }
+  answer.trust = answer.familiarity / (1 + doubt / kHalfTrust);
+}
+
+double LayeredFunction::predict(Motion motion, double* effort, double* deviation) const noexcept {
+  if (draws.empty()) {
+    std::fill_n(effort, joints.size(), 0.0);
+    std::fill_n(deviation, joints.size(), INFINITY);
+    return 0;
+  }
+  Answer found;
+  answer(motion, found);
+  for (std::size_t index = 0; index < joints.size(); ++index) {
+    const Joint& joint = joints[index];
+    const Parts& parts = found.parts[index];
+    const double total = parts.lasting(joint) + joint.persistence * parts.recent;
+    const double limit = joint.scale * joint.limit;
+    effort[index] = std::min(std::max(joint.offset + joint.scale * total, -limit), limit);
+    const double spread = std::max(joint.spread, (1 - found.nearness) * joint.wide_spread);
+    // Beyond the ranges seen, anything may happen: a limit, a cable, a wall.
+    const double unknown = squared(squared(1 - found.familiarity));
+    deviation[index] = joint.scale * std::sqrt(squared(spread * parts.deviation) + unknown);
+  }
+  return found.trust;
+}
+
+void LayeredFunction::explain(Motion motion, double* efforts) const noexcept {
+  const std::size_t n = joints.size();
+  std::array<double, kMaxJoints> deviation;
+  std::fill_n(efforts, kLayers * n, 0.0);
+  if (draws.empty()) return;
+  predict(motion, efforts + 3 * n, deviation.data());
+  Answer found;
+  answer(motion, found);
+  for (std::size_t index = 0; index < n; ++index) {
+    const Joint& joint = joints[index];
+    const Parts& parts = found.parts[index];
+    efforts[index] = joint.offset + joint.scale * parts.body;
+    efforts[n + index] = efforts[index] + joint.scale * parts.linear;
+    efforts[2 * n + index] = joint.offset + joint.scale * parts.lasting(joint);
+  }
+}
+
+void LayeredFunction::serialize(Archive& archive) {
+  archive(basis, draws, local);
+  carry_sized(archive, joints);
+  carry_sized(archive, latest);
+  archive.require(draws.empty() || draws.size() == joints.size() * basis.size() * kDraws,
+                  "its weights do not fit its joints");
+}
+
+}  // namespace lwsw

@@ -1,0 +1,185 @@
+#include "lwsw/dynamics/layered/layered_model.hpp"
+
+#include <algorithm>
+
+namespace lwsw {
+namespace {
+
+/// Calibration judges predictions made up to this many seconds ahead.
+constexpr double kHorizon = 0.5;
+/// In samples: before anything can surprise, and the time that a change is given to be learnt.
+constexpr std::uint64_t kNovice = 100;
+constexpr std::uint64_t kChangeTime = 300;
+/// The weight of a remembered sample that had to be shifted, in seconds.
+constexpr double kShiftedWeight = 0.01;
+
+}  // namespace
+
+LayeredModel::LayeredModel(const std::vector<JointType>& types)
+    : averager_(types),
+      finder_(types.size()),
+      calibrations_(types.size()),
+      local_(3 * types.size(), types.size()),
+      current_(types.size()),
+      earlier_(types.size()),
+      latest_(types.size()) {
+  filters_.assign(types.size(), JointFilter(current_.basis));
+}
+
+void LayeredModel::learn(double duration, Motion motion, const double* effort) {
+  const std::optional<Averager::Window> window = averager_.add(duration, motion, effort);
+  if (!window) return;
+  const Quarantine::Verdict verdict = examine(*window);
+  if (verdict.changed) begin_change(verdict.samples);
+  for (const Sample& sample : verdict.samples) absorb(sample);
+  latest_ = window->mean;
+  earlier_age_ += window->duration;
+  const bool due = !verdict.samples.empty() && (memory_.count() >= next_refit_ ||
+                                                misfits_ > 5 + memory_.samples().size() / 100);
+  if (due) refit();
+  if (due || verdict.changed || earlier_age_ >= kHorizon) {
+    publish(earlier_);
+    earlier_age_ = 0;
+  }
+}
+
+Quarantine::Verdict LayeredModel::examine(const Averager::Window& window) {
+  if (earlier_.draws.empty()) return {{window.mean}};
+  LayeredFunction::Answer answer;
+  earlier_.answer(window.mean.motion(), answer);
+  double surprise = 0;
+  for (std::size_t index = 0; index < filters_.size(); ++index) {
+    const LayeredFunction::Joint& joint = current_.joints[index];
+    const double error = current_.scaled_effort(index, window.mean.effort()[index]) -
+                         answer.parts[index].lasting(joint);
+    surprise =
+        std::max(surprise, std::abs(error) / (joint.wide_spread * answer.parts[index].deviation));
+  }
+  const bool confident =
+      answer.trust > 0.5 && (memory_.count() > kNovice || window.mean.weight == 0);
+  Quarantine::Verdict verdict =
+      quarantine_.judge(window.mean, window.duration, window.moving, surprise, confident);
+  if (window.mean.weight == 0) return verdict;
+  // The deviation is that of a single row, noise included.
+  earlier_.answer(window.last_row.motion(), answer);
+  for (std::size_t index = 0; index < filters_.size(); ++index) {
+    calibrations_[index].observe(answer.parts[index],
+                                 current_.scaled_effort(index, window.last_row.effort()[index]),
+                                 quarantine_.holding(), current_.joints[index]);
+  }
+  return verdict;
+}
+
+void LayeredModel::absorb(const Sample& sample) {
+  Basis& basis = current_.basis;
+  memory_.add(sample, basis.coordinates);
+  if (earlier_.draws.empty()) return;
+  Basis::Terms terms;
+  Basis::Features features;
+  basis.prepare(sample.motion(), terms);
+  if (!basis.coordinates.cover(terms.x)) {
+    ++misfits_;
+    return;
+  }
+  std::array<double, kMaxJoints> residuals;
+  bool misfit = false;
+  for (std::size_t index = 0; index < filters_.size(); ++index) {
+    const LayeredFunction::Joint& joint = current_.joints[index];
+    const double effort = sample.effort()[index];
+    basis.write(terms, index, joint.scale, features);
+    const double target = current_.scaled_effort(index, effort - terms.body_effort[index]);
+    residuals[index] = filters_[index].update(features.data(), target, sample.weight);
+    misfit = misfit || std::abs(effort) > 0.7 * joint.limit * joint.scale;
+  }
+  misfits_ += misfit ? 1 : 0;
+  learn_local(terms.x, residuals.data(), sample.weight);
+}
+
+void LayeredModel::begin_change(const std::vector<Sample>& samples) {
+  if (change_ == 0) next_refit_ = memory_.count() + kChangeTime;
+  settle_change();
+  change_ = memory_.count();
+  std::vector<double> variances(filters_.size());
+  LayeredFunction::Answer answer;
+  for (const Sample& sample : samples) {
+    earlier_.answer(sample.motion(), answer);
+    for (std::size_t index = 0; index < filters_.size(); ++index) {
+      const double error = current_.scaled_effort(index, sample.effort()[index]) -
+                           answer.parts[index].lasting(current_.joints[index]);
+      variances[index] += std::min(100.0, squared(error)) / static_cast<double>(samples.size());
+    }
+  }
+  // A load that one joint feels now, the others will feel in other poses.
+  const double largest = *std::max_element(variances.begin(), variances.end());
+  for (std::size_t index = 0; index < filters_.size(); ++index) {
+    filters_[index].loosen(current_.basis, 4 * variances[index] + 1 * largest, random_);
+  }
+}
+
+void LayeredModel::settle_change() {
+  Basis::Terms terms;
+  Basis::Features features;
+  for (Sample& sample : memory_.samples()) {
+    if (sample.serial >= change_) break;
+    current_.basis.prepare(sample.motion(), terms);
+    for (std::size_t index = 0; index < filters_.size(); ++index) {
+      const double scale = current_.joints[index].scale;
+      current_.basis.write(terms, index, scale, features);
+      const double effort = sample.effort()[index] + scale * filters_[index].shift(features.data());
+      if (all_usable(&effort, 1)) sample.effort()[index] = effort;
+    }
+    sample.weight = std::min(sample.weight, kShiftedWeight);
+  }
+  change_ = 0;
+}
+
+void LayeredModel::publish(LayeredFunction& function) const {
+  function.basis = current_.basis;
+  function.joints = current_.joints;
+  function.local = local_.blend();
+  function.draws.clear();
+  for (const JointFilter& filter : filters_) {
+    function.draws.insert(function.draws.end(), filter.draws().begin(), filter.draws().end());
+  }
+  const Scaled x = function.basis.coordinates.scale(latest_.motion());
+  std::copy_n(x.begin(), function.latest.size(), function.latest.begin());
+  LayeredFunction::Answer answer;
+  function.answer(latest_.motion(), answer);
+  for (std::size_t index = 0; index < filters_.size(); ++index) {
+    LayeredFunction::Joint& joint = function.joints[index];
+    const LayeredFunction::Parts& parts = answer.parts[index];
+    const double error =
+        current_.scaled_effort(index, latest_.effort()[index]) - parts.lasting(joint);
+    const double bound = 4 * joint.wide_spread * parts.deviation;
+    // A push is not followed. What outlasts one is, such as a load picked up at rest.
+    joint.latest_error = quarantine_.holding() ? 0 * std::min(std::max(error, -bound), bound)
+                                               : std::min(std::max(error, -bound), bound);
+    if (quarantine_.persistent()) {
+      joint.latest_error = error;
+      joint.persistence = 1;
+    }
+  }
+}
+
+std::unique_ptr<TorqueFunction> LayeredModel::function() {
+  auto function = std::make_unique<LayeredFunction>(filters_.size());
+  if (!earlier_.draws.empty()) publish(*function);
+  return function;
+}
+
+std::vector<JointType> LayeredModel::joint_types() const {
+  return finder_.complete(averager_.types());
+}
+
+void LayeredModel::serialize(Archive& archive) {
+  const std::size_t joints = filters_.size();
+  archive(averager_, finder_, local_, current_, earlier_, earlier_age_, latest_, random_,
+          next_refit_, misfits_, change_);
+  require_samples(archive, {latest_}, joints);
+  quarantine_.serialize(archive, joints);
+  memory_.serialize(archive, current_.basis.coordinates);
+  for (JointFilter& filter : filters_) archive(filter);
+  for (Calibration& calibration : calibrations_) archive(calibration);
+}
+
+}  // namespace lwsw

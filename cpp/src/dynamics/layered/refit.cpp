@@ -1,0 +1,142 @@
+#include <algorithm>
+
+#include "lwsw/dynamics/layered/layered_model.hpp"
+
+namespace lwsw {
+namespace {
+
+/// The most samples between refits: about a minute of motion.
+constexpr std::uint64_t kLongestWait = 1500;
+/// No answer exceeds the largest effort remembered by more than this factor.
+constexpr double kHeadroom = 3;
+/// The weight that counts as one sample for the local models, in seconds.
+constexpr double kLocalUnit = 0.04;
+
+/// The features of the remembered samples for the joints of one block.
+class FeatureTable {
+ public:
+  FeatureTable(const LayeredFunction& function, const std::vector<Sample>& samples,
+               std::size_t first, std::size_t joints)
+      : shared_(function.basis.shared_size()),
+        own_(function.basis.size() - shared_),
+        length_(shared_ + joints * own_),
+        targets(joints) {
+    values_.reserve(samples.size() * length_);
+    Basis::Terms terms;
+    Basis::Features features;
+    for (const Sample& sample : samples) {
+      function.basis.prepare(sample.motion(), terms);
+      for (std::size_t joint = first; joint < first + joints; ++joint) {
+        const LayeredFunction::Joint& output = function.joints[joint];
+        function.basis.write(terms, joint, output.scale, features);
+        values_.insert(values_.end(), features.begin() + (joint == first ? 0 : shared_),
+                       features.begin() + shared_ + own_);
+        const double limit = output.limit * output.scale / 2;
+        const double effort = std::clamp(sample.effort()[joint], -limit, limit);
+        targets[joint - first].push_back(
+            function.scaled_effort(joint, effort - terms.body_effort[joint]));
+      }
+    }
+  }
+
+  JointFilter::FeatureSource source(std::size_t place) const {
+    return [this, place](std::size_t sample, double* features) {
+      const float* row = &values_[sample * length_];
+      std::copy_n(row + shared_ + place * own_, own_, std::copy_n(row, shared_, features));
+    };
+  }
+
+ private:
+  std::size_t shared_, own_, length_;
+  std::vector<float> values_;
+
+ public:
+  std::vector<std::vector<double>> targets;  ///< Per joint: what the rigid body leaves.
+};
+
+}  // namespace
+
+void LayeredModel::refit() {
+  settle_change();
+  const std::vector<Sample>& samples = memory_.samples();
+  const std::size_t n = filters_.size();
+  Basis& basis = current_.basis;
+  finder_.improve(basis.body, samples, memory_.count(), averager_.types(), random_);
+  basis.coordinates = Coordinates(samples, joint_types());
+  memory_.rescale(basis.coordinates);
+
+  std::vector<std::vector<double>> unexplained(n);
+  Basis::Terms terms;
+  for (const Sample& sample : samples) {
+    basis.prepare(sample.motion(), terms);
+    basis.coordinates.cover(terms.x);
+    for (std::size_t index = 0; index < n; ++index) {
+      unexplained[index].push_back(sample.effort()[index] - terms.body_effort[index]);
+    }
+  }
+  for (std::size_t index = 0; index < n; ++index) {
+    const Spread effort = spread_of(samples, 3 * n + index);
+    LayeredFunction::Joint& joint = current_.joints[index];
+    joint.offset = Spread(std::move(unexplained[index])).mean;
+    joint.scale = effort_scale(effort);
+    joint.limit = kHeadroom * std::max({-effort.lowest, effort.highest, joint.scale}) / joint.scale;
+  }
+  refit_local(refit_filters());
+
+  const std::uint64_t count = memory_.count();
+  next_refit_ =
+      count + std::clamp<std::uint64_t>(count < 64 ? 2 * count : count * 0.6, 7, kLongestWait);
+  misfits_ = 0;
+}
+
+std::vector<std::vector<double>> LayeredModel::refit_filters() {
+  const Basis& basis = current_.basis;
+  std::vector<double> weights;
+  for (const Sample& sample : memory_.samples()) weights.push_back(sample.weight);
+  std::vector<std::vector<double>> residuals;
+  for (std::size_t first = 0; first < filters_.size(); first += basis.block()) {
+    const std::size_t joints = std::min(basis.block(), filters_.size() - first);
+    FeatureTable table(current_, memory_.samples(), first, joints);
+    for (std::size_t place = 0; place < joints; ++place) {
+      JointFilter& filter = filters_[first + place];
+      filter.refit(basis, table.source(place), weights, table.targets[place], random_);
+      current_.joints[first + place].scatter = filter.scatter();
+      residuals.push_back(std::move(table.targets[place]));
+    }
+  }
+  return residuals;
+}
+
+void LayeredModel::refit_local(const std::vector<std::vector<double>>& residuals) {
+  const std::size_t n = filters_.size();
+  LwswParameters parameters;
+  parameters.shrinkage = 10;
+  // Fields widen with the number of joints, as distances do.
+  const double size = 1 * std::sqrt(static_cast<double>(n) / 7);
+  for (const double width : {0.6, 1.2, 2.5}) {
+    parameters.width.insert(parameters.width.end(), n, width * size);
+  }
+  local_ = LWSW(3 * n, n, parameters);
+  const std::vector<Sample>& samples = memory_.samples();
+  std::array<double, kMaxJoints> row;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    for (std::size_t index = 0; index < n; ++index) row[index] = residuals[index][i];
+    learn_local(current_.basis.coordinates.scale(samples[i].motion()), row.data(),
+                samples[i].weight);
+  }
+}
+
+void LayeredModel::learn_local(const Scaled& x, const double* residuals, double weight) {
+  const std::size_t n = filters_.size();
+  std::array<double, kMaxJoints> bounded;
+  for (std::size_t index = 0; index < n; ++index) {
+    const double bound = 6 * std::sqrt(filters_[index].scatter());
+    bounded[index] = std::max(-bound, std::min(bound, residuals[index]));
+  }
+  // Only a damaged file can lead here.
+  if (!all_usable(x.data(), 3 * n) || !all_usable(bounded.data(), n)) return;
+  const double samples = weight / kLocalUnit;
+  local_.update({x.data(), 1, 3 * n}, {bounded.data(), 1, n}, &samples);
+}
+
+}  // namespace lwsw
