@@ -36,6 +36,20 @@ double Background::log_odds(const LinearMap& map, const double* x, const double*
   return odds;
 }
 
+LinearMap Background::regress(const LinearStatistics& statistics) const {
+  if (!(redundancy > 1)) return statistics.regress(input_scale, least_variance);
+  const std::size_t n_in = input_scale.size();
+  LinearStatistics rest = statistics;
+  rest.subtract_slope(overall_slope);
+  rest.thin(redundancy, input_scale);
+  LinearMap map = rest.regress(input_scale, least_variance);
+  add_scaled(map.slope.data(), 1, overall_slope.data(), map.slope.size());
+  for (std::size_t o = 0; o < map.offset.size(); ++o) {
+    map.offset[o] -= dot(&overall_slope[o * n_in], statistics.mean_x.data(), n_in);
+  }
+  return map;
+}
+
 LinearStatistics Background::inliers(const LinearMap& map, const Samples& samples) const {
   return {samples, product(logistic(log_odds(map, samples)), samples.weight)};
 }
@@ -55,6 +69,26 @@ Column Background::distances(const Samples& samples, const double* from) const {
     add_squares(totals, 1 / (input_scale[i] * input_scale[i]), samples.x[i], from[i]);
   }
   return totals;
+}
+
+void Redundancy::observe(const LinearMap& map, const double* x, const double* y) noexcept {
+  constexpr double kMemory = 5000;
+  const std::size_t n_in = map.slope.size() / last_error_.size();
+  pairs_ *= 1 - 1 / kMemory;
+  changes_ *= 1 - 1 / kMemory;
+  for (std::size_t o = 0; o < last_error_.size(); ++o) {
+    const double error = y[o] - map.offset[o] - dot(&map.slope[o * n_in], x, n_in);
+    // An exact fit has no errors to speak of.
+    if (error * error < 1e-4 * map.variance[o]) continue;
+    pairs_ += 1;
+    changes_ += error * last_error_[o] < 0 ? 1 : 0;
+    last_error_[o] = error;
+  }
+}
+
+double Redundancy::value() const noexcept {
+  // Independent errors change sign every second time; a little less than that is put down to luck.
+  return std::clamp((pairs_ + 10) / (3 * changes_ + 15), 1.0, 100.0);
 }
 
 void Extent::add(const double* values) noexcept {
@@ -78,6 +112,15 @@ double Extent::deviation(std::size_t i) const noexcept {
 
 double Extent::width(std::size_t i) const noexcept {
   return std::max(high_[i] - low_[i], least_unit(i));
+}
+
+double Extent::excess(const double* values) const noexcept {
+  double most = 0;
+  for (std::size_t i = 0; i < mean_.size(); ++i) {
+    const double beyond = std::max(values[i] - high_[i], low_[i] - values[i]);
+    if (beyond > 0 && high_[i] > low_[i]) most = std::max(most, beyond / width(i));
+  }
+  return most;
 }
 
 bool Extent::has_size(std::size_t size) const noexcept {

@@ -8,8 +8,15 @@
 #include "lwsw/switching/hypothesis.hpp"
 
 namespace lwsw::switching {
+namespace {
 
-void Family::review(std::size_t cell) {
+bool unsettling(std::size_t moved, const Piece& piece) noexcept {
+  return moved > 5 + piece.samples.size() / 20;
+}
+
+}  // namespace
+
+void Family::review(std::size_t cell, int split_attempts) {
   update_background();
   Piece& piece = pieces_[cell];
   piece.arrivals = 0;
@@ -19,8 +26,10 @@ void Family::review(std::size_t cell) {
   const std::size_t moved = reassign(cell, false);
   piece.trim(background_, capacity(), random_);
   refit(cell);
-  piece.calm_reviews = 20 * moved > piece.samples.size() + 100 ? 0 : piece.calm_reviews + 1;
-  if (!prune(cell) && !merge(cell) && pieces_.size() < most_pieces() && !split(cell)) cut(cell);
+  piece.calm_reviews = unsettling(moved, piece) ? 0 : piece.calm_reviews + 1;
+  if (!prune(cell) && !merge(cell) && pieces_.size() < most_pieces() &&
+      !split(cell, split_attempts))
+    cut(cell);
 }
 
 void Family::refit(std::size_t cell) {
@@ -87,28 +96,37 @@ std::size_t Family::reassign(std::size_t cell, bool dissolving) {
       if (log_priors[c][k] > top[k]) top[k] = log_priors[c][k], owner[k] = c;
     }
   }
-  Column best_odds(count);
+  Column best_draw(count, -kLargestValue), best_odds(count), own_odds(count);
   Vector x(n_in_);
-  const double log_floor = std::log(kLeak);
+  const double log_leak = std::log(kLeak);
   for (std::size_t c = 0; c < cells.size(); ++c) {
     const Column odds = background_.log_odds(pieces_[cells[c]].map, samples);
     for (std::size_t k = 0; k < count; ++k) {
       double log_prior = log_priors[c][k] - top[k];
-      if (odds[k] + std::max(log_prior, log_floor) <= best_odds[k]) continue;
-      if (log_prior < log_floor) {
+      if (odds[k] + std::max(log_prior, log_leak) <= std::max(best_odds[k] - 6, 0.0)) continue;
+      if (log_prior < log_leak) {
         samples.read_input(k, x.data());
-        if (gate_.eligible(cells[c], x.data())) log_prior = log_floor;
+        if (gate_.eligible(cells[c], x.data())) log_prior = log_leak;
       }
-      if (odds[k] + log_prior > best_odds[k]) best_odds[k] = odds[k] + log_prior, owner[k] = c;
+      const double posterior = odds[k] + log_prior;
+      if (posterior <= 0) continue;
+      if (cells[c] == cell) own_odds[k] = posterior;
+      best_odds[k] = std::max(best_odds[k], posterior);
+      const double draw = posterior + gumbel(random_);
+      if (draw > best_draw[k]) best_draw[k] = draw, owner[k] = c;
     }
   }
   if (!dissolving) {
+    // Odds of 0 stand for all lower ones: the logistic counts those samples as half explained.
     const double explained =
         sum(logistic(best_odds)) - 0.5 * std::count(best_odds.begin(), best_odds.end(), 0.0);
     const double memory = std::min(inputs_.count(), 5000.0);
     unexplained_share_ += (count - explained - unexplained_share_ * count) / (count + memory);
   }
 
+  // Moves by the luck of the draw are no sign of change.
+  const auto decisive = [&](std::size_t k) { return best_odds[k] > own_odds[k] + 2; };
+  std::size_t changes = 0;
   std::vector<Indices> leaving(cells.size());
   const Indices moved = rows_where(count, [&](std::size_t k) { return cells[owner[k]] != cell; });
   for (std::size_t k : moved) leaving[owner[k]].push_back(k);
@@ -116,12 +134,14 @@ std::size_t Family::reassign(std::size_t cell, bool dissolving) {
     if (leaving[c].empty()) continue;
     Piece& taker = pieces_[cells[c]];
     taker.samples.append(samples, leaving[c]);
-    taker.arrivals += leaving[c].size();
-    if (20 * leaving[c].size() > taker.samples.size() + 100) taker.calm_reviews = 0;
+    const std::size_t news = std::count_if(leaving[c].begin(), leaving[c].end(), decisive);
+    changes += news;
+    taker.arrivals += news;
+    if (unsettling(news, taker)) taker.calm_reviews = 0;
     taker.trim(background_, 2 * capacity(), random_);
   }
   samples.erase(moved);
-  return moved.size();
+  return changes;
 }
 
 }  // namespace lwsw::switching

@@ -37,8 +37,8 @@ bool Family::prune(std::size_t cell) {
     const Piece& other = pieces_[edge.neighbour];
     // A twin that could not be merged is no substitute: its cell cannot take this one's shape.
     const Column odds = background_.log_odds(other.map, piece.samples);
-    if (count > 2 * least_support(n_in_) && sum(logistic(odds)) > 0.9 * static_cast<double>(count))
-      continue;
+    const bool twin = sum(logistic(odds)) > 0.9 * static_cast<double>(count);
+    if (twin && count > 2 * least_support(n_in_)) continue;
     for (std::size_t k = 0; k < count; ++k) others[k] = std::max(others[k], odds[k] - 1);
   }
   double gain = 0;
@@ -80,8 +80,7 @@ bool Family::merge(std::size_t cell, std::size_t other) {
   samples.append(second.samples);
   Piece merged(background_, background_.regress(both), std::move(samples));
   const Pair pair{first.map, second.map, gate_.border(cell, other)->sigmoid};
-  const double loss = log_likelihood(background_, pair, merged.samples) -
-                      log_likelihood(background_, merged.map, merged.samples);
+  const double loss = worth(background_, pair, merged.map, merged.samples);
   if (loss > 0.8 * price_of_piece(background_, merged.samples.size())) return false;
 
   // One sigmoid for each neighbour must still fence the cell, which a ring or an L would defeat.
@@ -111,7 +110,7 @@ bool Family::merge(std::size_t cell, std::size_t other) {
       borders.emplace_back(edge.neighbour, std::move(sigmoid));
     }
   }
-  if (new_mistakes > static_cast<double>(least_support(n_in_))) return false;
+  if (new_mistakes > 0.5 * static_cast<double>(least_support(n_in_))) return false;
 
   merged.retired = first.retired;
   merged.retired.add(second.retired);
@@ -124,11 +123,14 @@ bool Family::merge(std::size_t cell, std::size_t other) {
   return true;
 }
 
-bool Family::split(std::size_t cell) {
+bool Family::split(std::size_t cell, int attempts) {
   const Piece& piece = pieces_[cell];
-  const std::optional<Pair> pair = propose_split(background_, piece.map, piece.samples, random_);
+  std::optional<Pair> pair;
+  for (int attempt = 0; attempt < attempts && !pair; ++attempt) {
+    pair = propose_split(background_, piece.map, piece.samples, random_);
+  }
   if (!pair) return false;
-  const Indices rows = rows_of_first(background_, *pair, piece.samples);
+  const Indices rows = rows_of_first(background_, *pair, piece.samples, random_);
   if (rows.empty() || rows.size() == piece.samples.size()) return false;
   Samples rest = piece.samples;
   rest.erase(rows);
@@ -143,7 +145,7 @@ bool Family::cut(std::size_t cell) {
   const std::size_t support = least_support(n_in_);
   if (piece.samples.size() < 4 * support || piece.calm_reviews < 2) return false;
   const Gate::Border* worst = nullptr;
-  std::size_t most = 2 * support;
+  std::size_t most = support;
   for (const Gate::Border& edge : gate_.borders(cell)) {
     const std::size_t wrong = mistakes(background_, edge.sigmoid, piece, pieces_[edge.neighbour]);
     if (wrong > most) most = wrong, worst = &edge;
@@ -168,7 +170,7 @@ bool Family::cut(std::size_t cell) {
   const Sigmoid knife{across, -dot(across, third.statistics.mean_x)};
   const Column sides = knife.logits(piece.samples);
   const Indices rows = rows_where(sides.size(), [&](std::size_t k) { return sides[k] > 0; });
-  if (std::min(rows.size(), sides.size() - rows.size()) < 2 * support) return false;
+  if (std::min(rows.size(), sides.size() - rows.size()) < support) return false;
   Samples rest = piece.samples;
   rest.erase(rows);
   std::array<Piece, 2> halves{Piece(background_, piece.map, piece.samples.subset(rows)),
@@ -180,11 +182,13 @@ bool Family::cut(std::size_t cell) {
     train_border(background_, fences[h], halves[h], third, 4);
     remaining += mistakes(background_, fences[h], halves[h], third);
   }
-  if (remaining + 2 * support > most) return false;
+  if (remaining + support > most) return false;
   const std::size_t neighbour = worst->neighbour;
   divide(cell, std::move(halves[0]), std::move(halves[1]), knife);
   gate_.connect(pieces_.size() - 1, neighbour, fences[0]);
   gate_.connect(cell, neighbour, fences[1]);
+  train_borders(cell);
+  train_borders(pieces_.size() - 1);
   return true;
 }
 

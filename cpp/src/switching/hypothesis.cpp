@@ -1,6 +1,7 @@
 #include "lwsw/switching/hypothesis.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "lwsw/switching/columns.hpp"
@@ -64,12 +65,38 @@ bool improve(const Background& background, Pair& pair, const Samples& samples,
   return true;
 }
 
+/// Whether the maps differ on some output by several times their noise.
+bool far_apart(const Pair& pair, const Samples& samples) {
+  const std::size_t n_in = samples.x.size();
+  Vector slope = pair.first.slope;
+  add_scaled(slope.data(), -1, pair.second.slope.data(), slope.size());
+  for (std::size_t o = 0; o < samples.y.size(); ++o) {
+    const Column gap =
+        affine(samples.x, &slope[o * n_in], pair.first.offset[o] - pair.second.offset[o]);
+    const double noise = pair.first.variance[o] + pair.second.variance[o];
+    if (dot(gap, gap) > 12 * noise * static_cast<double>(gap.size())) return true;
+  }
+  return false;
+}
+
 }  // namespace
+
+double gumbel(Random& random) noexcept {
+  static const auto kQuantiles = [] {
+    std::array<double, 1024> quantiles{};
+    for (std::size_t k = 0; k < quantiles.size(); ++k) {
+      quantiles[k] = -std::log(-std::log((static_cast<double>(k) + 0.5) / quantiles.size()));
+    }
+    return quantiles;
+  }();
+  return kQuantiles[random.below(kQuantiles.size())];
+}
 
 double price_of_piece(const Background& background, std::size_t count) noexcept {
   const std::size_t n_in = background.input_scale.size();
   const std::size_t parameters = background.output_range.size() * (n_in + 2) + n_in + 1;
-  return 0.45 * static_cast<double>(parameters) * std::log(static_cast<double>(count + 1));
+  return 0.45 * std::sqrt(background.redundancy) * static_cast<double>(parameters) *
+         std::log(static_cast<double>(count + 1));
 }
 
 double log_likelihood(const Background& background, const LinearMap& map, const Samples& samples) {
@@ -77,16 +104,25 @@ double log_likelihood(const Background& background, const LinearMap& map, const 
   return Responsibilities(odds, odds, Column(odds.size())).log_likelihood;
 }
 
-double log_likelihood(const Background& background, const Pair& pair, const Samples& samples) {
-  return Responsibilities(background, pair, samples).log_likelihood;
+double worth(const Background& background, const Pair& pair, const LinearMap& alone,
+             const Samples& samples) {
+  const Column first = background.log_odds(pair.first, samples);
+  const Column second = background.log_odds(pair.second, samples);
+  const Responsibilities gated(first, second, logistic(pair.sigmoid.logits(samples)));
+  const double gain = gated.log_likelihood - log_likelihood(background, alone, samples);
+  if (far_apart(pair, samples)) return gain;
+  const double share = (sum(gated.first) + 1) / (sum(gated.first) + sum(gated.second) + 2);
+  const Responsibilities ungated(first, second, Column(first.size(), share));
+  return std::min(gain, 1.5 * (gated.log_likelihood - ungated.log_likelihood));
 }
 
-Indices rows_of_first(const Background& background, const Pair& pair, const Samples& samples) {
+Indices rows_of_first(const Background& background, const Pair& pair, const Samples& samples,
+                      Random& random) {
   const Responsibilities shares(background, pair, samples);
   const Column logits = pair.sigmoid.logits(samples);
   return rows_where(samples.size(), [&](std::size_t k) {
-    return shares.first[k] + shares.second[k] > 0.5 ? shares.first[k] > shares.second[k]
-                                                    : logits[k] > 0;
+    const double explained = shares.first[k] + shares.second[k];
+    return explained > 0.5 ? random.uniform() * explained < shares.first[k] : logits[k] > 0;
   });
 }
 
@@ -146,9 +182,9 @@ std::optional<Pair> propose_split(const Background& background, const LinearMap&
     for (int round = 0; round < 3; ++round) {
       if (!improve(background, pair, samples, shares, false)) return std::nullopt;
     }
-    gain = shares.log_likelihood - log_likelihood(background, incumbent, samples);
   }
-  if (gain < price_of_piece(background, samples.size()) ||
+  if (worth(background, pair, arena.size() < samples.size() ? incumbent : alone, samples) <
+          price_of_piece(background, samples.size()) ||
       std::min(sum(shares.first), sum(shares.second)) < static_cast<double>(support)) {
     return std::nullopt;
   }

@@ -147,6 +147,25 @@ void LinearStatistics::limit_weight(double limit) noexcept {
   weight = limit;
 }
 
+void LinearStatistics::subtract_slope(const Vector& slope) {
+  const std::size_t n_in = mean_x.size();
+  for (std::size_t o = 0; o < yy.size(); ++o) {
+    const double* row = &slope[o * n_in];
+    double* cross = &yx[o * n_in];
+    yy[o] -= dot(row, cross, n_in);
+    for (std::size_t i = 0; i < n_in; ++i) cross[i] -= dot(&xx[i * n_in], row, n_in);
+    yy[o] = std::max(yy[o] - dot(row, cross, n_in), 0.0);
+  }
+}
+
+void LinearStatistics::thin(double redundancy, const Vector& input_scale) noexcept {
+  const std::size_t n_in = mean_x.size();
+  limit_weight(weight / redundancy);
+  for (std::size_t i = 0; i < n_in; ++i) {
+    xx[i * n_in + i] += (1 - 1 / redundancy) * input_scale[i] * input_scale[i];
+  }
+}
+
 Vector LinearStatistics::covariance(const Vector& input_scale, double ridge) const {
   const std::size_t n_in = input_scale.size();
   Vector matrix = xx;

@@ -94,6 +94,19 @@ void Piece::absorb(const double* x, const double* y, double weight) noexcept {
   statistics.add(x, y, weight);
   inputs.include(x);
   outputs.include(y);
+  refutation = std::max(refutation - 3, 0.0);
+}
+
+void Piece::refute(const Background& background, const double* x, double probability) {
+  const std::size_t n_in = samples.x.size();
+  if (probability < 0.01 || remoteness(x) > 2.0 * n_in + 4) return;
+  refutation += probability;
+  if (refutation < static_cast<double>(least_support(n_in) + samples.size() / 8)) return;
+  refutation = 0;
+  samples.erase(smallest_rows(background.distances(samples, x), samples.size() / 2));
+  retired = {n_in, samples.y.size()};
+  arrivals = samples.size() + 2 * least_support(n_in);
+  calm_reviews = 0;
 }
 
 void Piece::trim(const Background& background, std::size_t capacity, Random& random) {

@@ -40,13 +40,18 @@ class Family {
   void serialize(Archive& archive);
 
  private:
+  /// How many widths beyond the range of a signal a value may lie.
+  static constexpr double kTolerance = 30;
+
+  bool admit(const double* x, const double* y) noexcept;
+  void drop_early_glitch();
   std::size_t assign(const double* x, const double* y, double weight);
   bool due(const Piece& piece) const noexcept;
   std::size_t capacity() const noexcept;
   std::size_t most_pieces() const noexcept;
   void update_background();
 
-  void review(std::size_t cell);
+  void review(std::size_t cell, int split_attempts = 1);
   void find_neighbours(std::size_t cell);
   std::size_t reassign(std::size_t cell, bool dissolving);
   void train_borders(std::size_t cell);
@@ -55,7 +60,7 @@ class Family {
   bool prune(std::size_t cell);
   bool merge(std::size_t cell);
   bool merge(std::size_t cell, std::size_t other);
-  bool split(std::size_t cell);
+  bool split(std::size_t cell, int attempts);
   bool cut(std::size_t cell);
   void divide(std::size_t cell, Piece first, Piece second, const Sigmoid& sigmoid);
   void remove(std::size_t cell);
@@ -65,7 +70,10 @@ class Family {
   FamilyParameters parameters_;
   Random random_;
   Extent inputs_, outputs_;
+  LinearStatistics overall_;
+  Redundancy redundancy_;
   double mean_weight_ = 0;
+  double tolerance_ = kTolerance;
   double unexplained_share_ = 0.02;
   Background background_;
   std::vector<Piece> pieces_;

@@ -32,6 +32,11 @@ struct LinearStatistics {
   /// Fades the past until it weighs no more than `limit`.
   void limit_weight(double limit) noexcept;
 
+  /// Turns the targets into y - slope x, except for their mean.
+  void subtract_slope(const Vector& slope);
+  /// Counts `redundancy` samples as one, and adds a ridge to make up for those it stands for.
+  void thin(double redundancy, const Vector& input_scale) noexcept;
+
   /// Of the inputs, plus `ridge` times the square of each scale on the diagonal.
   Vector covariance(const Vector& input_scale, double ridge) const;
   /// SIMPLS (de Jong 1993) on inputs divided by `input_scale`, with the number of projections that

@@ -36,6 +36,7 @@ struct Piece {
   Samples samples;
   Box inputs, outputs;           ///< Round the samples that it explains.
   Cholesky shape;                ///< Of the covariance of its inputs.
+  double refutation = 0;         ///< By how far the samples it lost outweigh those it won.
   std::size_t arrivals = 0;      ///< Since its last review.
   std::size_t calm_reviews = 0;  ///< In a row, that changed little.
 
@@ -46,6 +47,10 @@ struct Piece {
   void refit(const Background& background);
   /// The M-step on one more sample, which it need not store.
   void absorb(const double* x, const double* y, double weight) noexcept;
+  /// Notes a sample that the gate promised it with `probability`, but that it did not get to
+  /// explain. If that keeps happening among its own samples, the world has changed, and it forgets
+  /// those.
+  void refute(const Background& background, const double* x, double probability);
   /// Retires samples, from where they lie thickest, until `capacity` remain.
   void trim(const Background& background, std::size_t capacity, Random& random);
 
@@ -57,7 +62,8 @@ struct Piece {
 
   bool has_shape(std::size_t n_in, std::size_t n_out) const noexcept;
   void serialize(Archive& archive) {
-    archive(map, statistics, retired, samples, inputs, outputs, shape, arrivals, calm_reviews);
+    archive(map, statistics, retired, samples, inputs, outputs, shape, refutation, arrivals,
+            calm_reviews);
   }
 };
 
