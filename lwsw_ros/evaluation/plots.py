@@ -71,6 +71,7 @@ def joint_picture(trace: Trace, joint: int) -> bytes:
     against = figure.add_subplot(grid[:, 1])
     for values, colour in ((measured, _MEASURED), (predicted, _PREDICTED)):
         against.plot(trace.velocity[:, joint], values, ".", color=colour, markersize=2, alpha=0.5)
+    against.locator_params(axis="x", nbins=4)
     against.set(xlabel="velocity (rad/s or m/s)", ylabel="torque")
     return _png(figure)
 

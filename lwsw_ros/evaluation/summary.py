@@ -24,7 +24,7 @@ def score_table(outcome: Outcome) -> list[list[str]]:
     scores = outcome.scores
     means = mean_of([s.nmse for s in scores]), mean_of([s.linear_nmse for s in scores])
     return [
-        ["joint", "RMS error", "linear", "spread", "nMSE", "linear", "within 2 std"],
+        ["joint", "RMS error", "linear RMS", "spread", "nMSE", "linear nMSE", "within 2 std"],
         *(
             [
                 s.joint,

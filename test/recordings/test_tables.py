@@ -187,8 +187,8 @@ def test_a_few_broken_rows_are_reported_and_many_refused(read_text, clean):
     recording, samples = read_text(TEXT + "4.0,0.3,0.")
     assert np.array_equal(samples, clean)
     assert "line 402 has 3 cells, not 7" in recording.damage[0]
-    rows = [[*row[:6], "1 234" if number > 300 else row[6]] for number, row in enumerate(ROWS)]
-    with pytest.raises(ValueError, match="99 of 400 rows cannot be read; line 303 has '1 234'"):
+    rows = [[*row[:6], '"1,234"' if number > 300 else row[6]] for number, row in enumerate(ROWS)]
+    with pytest.raises(ValueError, match="99 of 400 rows cannot be read; line 303 has '1,234'"):
         read_text(table_text(HEADER, rows))
 
 

@@ -61,12 +61,13 @@ class TableRecording(Recording):
         own = [column.joint_name for column in columns.position]
         if len(self._table.joints) == len(own):
             own = self._table.joints
+        self._misnamed: list[str] = []
         self._named = all(own)
         self._own_names = own if self._named else numbered_joints(len(own))
 
     @property
     def damage(self) -> list[str]:
-        return self._table.damage
+        return self._table.damage + self._misnamed
 
     def _read(self, joints: Sequence[str]) -> Iterator[Samples]:
         if self._prepared:
@@ -116,6 +117,12 @@ class TableRecording(Recording):
             values = np.full((wanted.sum(), len(cells)), math.nan)
             values[:, present] = block[wanted, count:]
             names = self._names(texts, joints)
+            if len(names) != len(self._own_names):
+                self._misnamed = [
+                    f"rows are left out that have {len(names)} joint names ({listed(names)}) "
+                    f"for {len(self._own_names)} positions"
+                ]
+                continue
             signals = np.split(values * scales, 4, axis=1)
             self.arrivals.add(t[wanted])
             self._note_joints(names, np.isfinite(signals[-1]).any(axis=0))
@@ -131,11 +138,6 @@ class TableRecording(Recording):
             own = [text.strip() for text in texts]
             if len(own) == 1:  # bagpy writes a Python list into one cell.
                 own = [name for name in re.split(r"""[\[\]()'",;]\s*""", own[0]) if name]
-            if len(own) != len(self._own_names):
-                raise ValueError(
-                    f"a row has {len(own)} joint names ({listed(own)}) "
-                    f"for {len(self._own_names)} positions"
-                )
             return own
         if not self._named and len(joints) == len(own) and not set(joints) & set(own):
             self.choices["joints"] = f"the columns are taken, in order, as {listed(joints)}"

@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime, timezone
 from itertools import islice, zip_longest
 from operator import itemgetter
@@ -20,7 +21,8 @@ _LONGEST_LINE = 1 << 22
 _SEPARATORS = ",;\t| "
 _NUMBER = re.compile(r"\s*[-+−]?(\d+([.,]\d*)?(e[-+]?\d+)?|[.,]\d+|nan|inf)\s*", re.I)
 _EMPTY = {"", "na", "n/a", "#n/a", "null", "none", "-"}
-_SWAP_MARKS = str.maketrans(",.", ".,")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+"""A number whose mark may part either the thousands or the decimals."""
 _UNREADABLE_SHARE = 0.05
 """With more unreadable rows than this, the fault is in how we read them, not in the rows."""
 
@@ -170,10 +172,10 @@ class TextTable(Table):
         text = cell.strip().replace("−", "-")
         if text.lower() in _EMPTY:
             return math.nan
-        try:
-            return float(text.translate(_SWAP_MARKS) if self._decimal_comma else text)
-        except ValueError:
-            pass
+        grouped = _GROUPED.fullmatch(text)
+        if not grouped or (grouped[1] == ",") == self._decimal_comma:
+            with suppress(ValueError):
+                return float(text.replace(",", "."))
         try:
             moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
         except ValueError:
