@@ -159,7 +159,7 @@ def test_inspect_shows_rates_gaps_and_motion(lwsw):
         (["train", "log.csv", "-o", "absent/m"], "absent: no such folder"),
         (["train", "log.csv", "-o", "m", "--start", "9"], "nothing lies in that time range"),
         (["train", "log.csv", "-o", "m", "--smoothing", "x"], "smoothing is 'x'"),
-        (["train", "log.csv", "-o", "m", "--joints", "a"], "but not a"),
+        (["train", "log.csv", "-o", "m", "--joints", "a"], "but not 'a'"),
         (["train", "log.csv", "-o", "m", "--effort-limit", "1,2"], "need --joints"),
         (["eval", "log.csv", "log.csv"], "log.csv: not an lwsw model file"),
         (["inspect", "cut.lwsw"], "cut.lwsw: the model file is truncated"),

@@ -113,6 +113,15 @@ def test_plotjuggler_rows_of_other_topics_are_passed_over(read_text, clean, colu
     assert np.array_equal(samples, clean)
 
 
+def test_bagpy_has_the_names_in_one_cell(read_text, clean):
+    header = "Time,header.stamp.secs,header.stamp.nsecs,name," + HEADER[2:]
+    names = f'"{plant.JOINTS}"'
+    rows = [[t + 9, *divmod(round(t * 1e9), 10**9), names, *rest] for t, *rest in ROWS.tolist()]
+    recording, samples = read_text(table_text(header, rows))
+    assert recording.joints == plant.JOINTS
+    assert np.allclose(samples, clean)
+
+
 def test_a_row_for_each_joint(read_text):
     rows = [[row[0], n, *row[1 + j :: 2]] for row in ROWS.tolist() for j, n in enumerate("ab")]
     recording, samples = read_text(table_text("time,joint,position,velocity,effort", rows))
@@ -202,7 +211,7 @@ def test_a_time_range(read_text):
     "text", ["", "\0\1\2", "just words\n", HEADER, HEADER + '"' + "x" * 200_000], ids=len
 )
 def test_what_is_no_table_is_refused(read_text, text):
-    with pytest.raises(ValueError, match="log.csv: "):
+    with pytest.raises(ValueError, match=r"log\.csv: "):
         read_text(text)
 
 

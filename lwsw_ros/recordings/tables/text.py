@@ -6,8 +6,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime, timezone
-from itertools import islice, zip_longest
+from itertools import groupby, islice, zip_longest
 from operator import itemgetter
 from pathlib import Path
 from typing import Any, TextIO
@@ -27,6 +28,12 @@ _UNREADABLE_SHARE = 0.05
 """With more unreadable rows than this, the fault is in how we read them, not in the rows."""
 
 Row = list[str]
+
+
+@dataclass
+class _Faults:
+    count: int = 0
+    first: str = ""
 
 
 def _rows(lines: Iterable[str], separator: str) -> Any:
@@ -117,56 +124,82 @@ class TextTable(Table):
 
     def blocks(self, numbers: Sequence[int], texts: Sequence[int] = ()) -> Iterator[Block]:
         size = self._path.stat().st_size
-        values: list[float] = []
-        shared: tuple[str, ...] = ()
+        faults = _Faults()
+        read, good = self._first_line, 0
         with self._open() as file:
-            for row_texts, row_values in self._read(file, numbers, texts):
-                if values and (row_texts != shared or len(values) >= BLOCK_ROWS * len(numbers)):
-                    self.progress = file.buffer.tell() / size
-                    yield shared, np.array(values).reshape(-1, len(numbers))
-                    values = []
-                shared = row_texts
-                values += row_values
-        if values:
-            yield shared, np.array(values).reshape(-1, len(numbers))
+            rest = islice(file, self._first_line, None)
+            while lines := list(islice(rest, BLOCK_ROWS)):
+                self.progress = file.buffer.tell() / size
+                blocks = self._parse_regular(lines, numbers, texts)
+                for block in blocks or self._parse(lines, numbers, texts, read, faults):
+                    good += len(block[1])
+                    yield block
+                read += len(lines)
+        if faults.count > max(3, _UNREADABLE_SHARE * (good + faults.count)):
+            raise ValueError(
+                f"{faults.count} of {good + faults.count} rows cannot be read; {faults.first}"
+            )
+        if faults.count:
+            self.damage = [
+                f"{faults.count} cut-short or unreadable row(s) left out; {faults.first}"
+            ]
 
-    def _read(
-        self, file: TextIO, numbers: Sequence[int], texts: Sequence[int]
-    ) -> Iterator[tuple[tuple[str, ...], list[float]]]:
-        # The extra index makes itemgetter return a tuple, however few cells are wanted.
-        indices = [*numbers, *texts, 0]
-        pick, count = itemgetter(*indices), len(numbers)
+    def _parse_regular(
+        self, lines: list[str], numbers: Sequence[int], texts: Sequence[int]
+    ) -> list[Block]:
+        """Twice as quick as `_parse`, for lines that are all alike. Gives nothing for others."""
+        separator = self._separator
+        (first,) = self._sample(lines[:1], separator) or [[]]
+        if not self._fits(first):
+            return []
+        if self._decimal_comma:
+            if separator == "," or any("." in line for line in lines):
+                return []
+            lines = [line.replace(",", ".") for line in lines]
+        if quoted := re.search(r'"[^"]*"', lines[0]):  # As bagpy writes the names.
+            lines = [line.replace(quoted[0], "\1") for line in lines]
+        cells = lines[0].split(separator)
+        shared = separator.join(["", *cells[min(texts) : max(texts) + 1], ""]) if texts else ""
+        if not all(line.count(separator) == len(first) - 1 and shared in line for line in lines):
+            return []
+        try:
+            values = np.loadtxt(lines, comments=None, delimiter=separator, usecols=numbers, ndmin=2)
+        except ValueError:
+            return []
+        return [(tuple(first[index] for index in texts), values)]
+
+    def _parse(
+        self,
+        lines: list[str],
+        numbers: Sequence[int],
+        texts: Sequence[int],
+        lines_before: int,
+        faults: _Faults,
+    ) -> list[Block]:
+        reader = _rows(lines, self._separator)
+        rows: list[tuple[tuple[str, ...], list[float]]] = []
         quick = self._number if self._decimal_comma else float
-        reader = _rows(islice(file, self._first_line, None), self._separator)
-        good = bad = 0
-        first_fault = ""
-        while True:
+        while reader.line_num < len(lines):
+            done = reader.line_num
             try:
                 row = next(reader)
-                if len(row) != self.width and not self._fits(row):
-                    if not _filled(row):
-                        continue
+                if not any(map(str.strip, row)):
+                    continue
+                if not self._fits(row):
                     raise ValueError(f"has {len(row)} cells, not {self.width}")
-                cells = pick(row)
                 try:
-                    values = list(map(quick, cells[:count]))
+                    values = [quick(row[index] or "nan") for index in numbers]
                 except ValueError:
-                    values = list(map(self._number, cells[:count]))
-            except StopIteration:
-                break
+                    values = [self._number(row[index]) for index in numbers]
+                rows.append((tuple(row[index] for index in texts), values))
             except (ValueError, csv.Error) as error:
-                bad += 1
-                first_fault = first_fault or f"line {self._first_line + reader.line_num} {error}"
-                continue
-            good += 1
-            yield cells[count:-1], values
-        if bad > max(3, _UNREADABLE_SHARE * (good + bad)):
-            raise ValueError(f"{bad} of {good + bad} rows cannot be read; {first_fault}")
-        if bad:
-            self.damage = [f"{bad} cut-short or unreadable row(s) left out; {first_fault}"]
+                faults.count += reader.line_num - done
+                faults.first = faults.first or f"line {lines_before + done + 1} {error}"
+        runs = groupby(rows, itemgetter(0))
+        return [(shared, np.array([values for _, values in run])) for shared, run in runs]
 
     def _fits(self, row: Row) -> bool:
-        return len(row) > self.width and not _filled(row[self.width :])
+        return len(row) >= self.width and not any(map(str.strip, row[self.width :]))
 
     def _number(self, cell: str) -> float:
         text = cell.strip().replace("−", "-")
