@@ -37,6 +37,14 @@ def prepare_model(
 
 
 def disagreement(model: InverseDynamics, survey: Survey) -> str:
-    """Why the start of the recording cannot be of the model's robot, unit and sign; or empty."""
+    """Why the recording's torque cannot be the one that the model learnt; or empty."""
+    learnt = model.convention["target_source"]
+    if survey.recording.source not in learnt and (
+        learnt.partition(" ")[0] in survey.recording.unasked_topics
+    ):
+        return (
+            f"the model learnt {learnt}, which is in this bag, but {survey.recording.source} "
+            "is being read; choose with --torque-topic or --topic"
+        )
     start = next(in_blocks(survey.samples(), round(_CHECKED_SECONDS * survey.rate)))
     return model.disagreement(*start[1:]) if model.n_samples else ""

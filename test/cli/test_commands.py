@@ -81,6 +81,14 @@ def test_a_model_is_not_continued_on_another_robot_or_sign(lwsw, trained, change
     assert trained.read_bytes() == before
 
 
+def test_a_model_of_another_topic_is_not_continued_on_the_measured_effort(lwsw):
+    both = write_bag(Path("both"), states() + states(topic="/desired"))
+    assert lwsw("train", both, *QUIET, "--torque-topic", "/desired").status == 0
+    status, _, err = lwsw("train", both, *QUIET, "--resume", "arm.lwsw")
+    assert status == 1
+    assert "the model learnt /desired" in err
+
+
 def test_the_joints_that_have_torque_are_learnt_and_the_others_named(lwsw):
     mixed = states(
         name=[*plant.JOINTS, "finger", "wheel"],

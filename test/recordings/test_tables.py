@@ -257,3 +257,12 @@ def test_a_damaged_array_file_is_refused(tmp_path, name):
     path.write_bytes(path.read_bytes()[:5000])
     with pytest.raises(ValueError, match="cannot be read as a"):
         read(path)
+
+
+def test_a_mat_file_that_crashes_its_reader_is_refused(tmp_path):
+    savemat(tmp_path / "a.mat", {"t": ROWS[:, 0]})
+    content = bytearray((tmp_path / "a.mat").read_bytes())
+    content[176] = 0  # The type of the numbers.
+    (tmp_path / "a.mat").write_bytes(content)
+    with pytest.raises(ValueError, match="cannot be read as a"):
+        read(tmp_path / "a.mat")

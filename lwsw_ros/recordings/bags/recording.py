@@ -56,6 +56,8 @@ class BagRecording(Recording):
         self.source = describe_source(state.name, "".join(self._topics[1:]), field)
         if len(self._topics) == 1 and "effort" in paths:
             self.source = describe_source(state.name, state.name, paths["effort"])
+        if not wanted and not selection.topic:
+            self.unasked_topics = {t.name for t in bag.topics.values() if t.count} - {state.name}
         self.choices = {"states": state.name, "torque": self.source}
         if others := [name for name in state_topics(bag) if name not in self._topics]:
             self.choices["states"] += f" (--topic can choose {listed(others)})"

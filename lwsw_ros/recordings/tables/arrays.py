@@ -4,6 +4,8 @@ unpickled."""
 import math
 import zipfile
 from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +36,15 @@ def _load_npz(path: Path) -> dict[str, Any]:
 
 
 def _load_mat(path: Path) -> dict[str, Any]:
+    # SciPy's reader can crash on a corrupt file, so it gets a process of its own.
+    with ProcessPoolExecutor(1, get_context("fork")) as pool:
+        try:
+            return pool.submit(_read_mat, path).result()
+        except BrokenExecutor:
+            raise ValueError("it is corrupt") from None
+
+
+def _read_mat(path: Path) -> dict[str, Any]:
     from scipy.io import loadmat, whosmat
 
     try:

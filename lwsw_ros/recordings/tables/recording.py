@@ -29,7 +29,7 @@ Rows = tuple[list[str], Floats, list[Floats]]
 class TableRecording(Recording):
     def __init__(self, path: Path, selection: Selection) -> None:
         super().__init__(path, selection)
-        if selection.settings.get("torque_topic"):
+        if selection.settings.get("torque_topic") and not selection.columns:
             raise ValueError("a table has no torque topic; choose with --columns effort=NAMES")
         self._table = ArrayTable(path) if path.suffix.lower() in LOADERS else TextTable(path)
         self._columns = columns = choose_columns(self._table, selection.columns, selection.topic)
@@ -106,6 +106,7 @@ class TableRecording(Recording):
             # Empty rows, and in PlotJuggler's exports other topics' rows, are no samples.
             block = block[~np.isnan(block[:, count:]).all(axis=1)]
             t = self._clock.seconds(block, first_row)
+            t[np.isinf(t)] = math.nan
             first_row += len(block)
             if math.isnan(origin):
                 origin = next(iter(t[np.isfinite(t)]), math.nan)
