@@ -114,8 +114,8 @@ class Survey:
         warnings = list(recording.damage)
         if self.seconds < 0.8 * recording.arrivals.seconds - 1 and recording.problem:
             warnings.append(
-                f"only {self.seconds:.1f} s of {recording.arrivals.seconds:.1f} s can be used: "
-                f"{recording.problem}"
+                f"only {self.seconds:.1f} s of {recording.arrivals.seconds:.1f} s can be used; "
+                f"in the rest, {recording.problem}"
             )
         reach = np.maximum(-self.lowest, self.highest)
         suspect = (reach > _DEGREES) & (reach <= 360) & (self.speed > _DEGREES / 3)

@@ -1,6 +1,7 @@
 """NumPy and MATLAB files as tables: each array gives columns named after it. Nothing is
 unpickled."""
 
+import faulthandler
 import math
 import zipfile
 from collections.abc import Iterator, Sequence
@@ -37,7 +38,7 @@ def _load_npz(path: Path) -> dict[str, Any]:
 
 def _load_mat(path: Path) -> dict[str, Any]:
     # SciPy's reader can crash on a corrupt file, so it gets a process of its own.
-    with ProcessPoolExecutor(1, get_context("fork")) as pool:
+    with ProcessPoolExecutor(1, get_context("fork"), faulthandler.disable) as pool:
         try:
             return pool.submit(_read_mat, path).result()
         except BrokenExecutor:
