@@ -10,6 +10,7 @@ from lwsw_ros.cli.console import complain
 
 # Each is a module of this package, with `add_arguments(parser)` and `run(arguments) -> int`.
 COMMANDS = {
+    "demo": "Watch a simulated arm learn, over real ROS 2.",
     "train": "Learn a model from bags or tables, and say how good it is.",
     "eval": "Score a model on bags or tables.",
     "inspect": "Describe a model or a recording.",

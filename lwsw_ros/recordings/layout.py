@@ -99,7 +99,7 @@ def typestore_definitions(typestore: Any) -> Definitions:
 
 def _leaves(definitions: Definitions, type_name: str) -> dict[str, str]:
     """The primitive type at each path."""
-    leaves = {}
+    leaves: dict[str, str] = {}
     pending = [("", type_name)]
     for visited, (prefix, message) in enumerate(pending):
         if prefix.count(".") > DEEPEST_NESTING or visited + len(leaves) > MOST_FIELDS:
@@ -116,6 +116,8 @@ def _leaves(definitions: Definitions, type_name: str) -> dict[str, str]:
 
 def _layout(definitions: Definitions, type_name: str, roles: Mapping[str, str], cdr: bool) -> Any:
     paths = _leaves(definitions, type_name)
+    if absent := [path for path in roles if path not in paths]:
+        raise ValueError(f"{type_name} has no field {absent[0]}; it has {', '.join(paths)}")
     roles = dict(roles)
     for stamp in ("header.stamp", "stamp"):
         if f"{stamp}.sec" in paths:

@@ -1,0 +1,68 @@
+"""Parameter declarations as ROS parameters."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
+from rclpy.exceptions import ParameterException
+from rclpy.node import Node
+
+from lwsw_ros.models.parameters import Parameter
+
+
+def declare_all(
+    node: Node, parameters: Sequence[Parameter], writable: Collection[str] = ()
+) -> dict[str, Any]:
+    """Declare the parameters and return their values. Raises ValueError, naming a bad one."""
+    values = {}
+    for parameter in parameters:
+        descriptor = _descriptor(parameter, parameter.name in writable)
+        try:
+            given = node.declare_parameter(parameter.name, parameter.default, descriptor).value
+        except ParameterException as error:
+            raise ValueError(f"{parameter.name} must be {_expected(parameter)}") from error
+        values[parameter.name] = _checked(parameter, given)
+    return values
+
+
+def _expected(parameter: Parameter) -> str:
+    if parameter.choices:
+        item = f"one of {', '.join(parameter.choices)}"
+    elif parameter.item_type in (int, float):
+        kind = "a whole number" if parameter.item_type is int else "a number"
+        item = f"{kind} from {parameter.lowest:g} to {parameter.highest:g}"
+    else:
+        item = "true or false" if parameter.item_type is bool else "text"
+    return f"a list, each {item}" if parameter.is_list else item
+
+
+def _descriptor(parameter: Parameter, writable: bool) -> ParameterDescriptor:
+    descriptor = ParameterDescriptor(
+        description=parameter.text + (f" [{parameter.unit}]" if parameter.unit else ""),
+        additional_constraints=_expected(parameter),
+        read_only=not writable,
+        # YAML's 1 must serve for 1.0, and an empty list has no type in ROS.
+        dynamic_typing=parameter.is_list or parameter.item_type is float,
+    )
+    if parameter.item_type is float:
+        limits = {"from_value": float(parameter.lowest), "to_value": float(parameter.highest)}
+        descriptor.floating_point_range = [FloatingPointRange(**limits)]
+    elif parameter.item_type is int:
+        whole = {"from_value": int(parameter.lowest), "to_value": int(parameter.highest)}
+        descriptor.integer_range = [IntegerRange(**whole)]
+    return descriptor
+
+
+def _checked(parameter: Parameter, given: Any) -> Any:
+    if given is None:
+        return parameter.default
+    listed = parameter.is_list and not isinstance(given, str | int | float)
+    items = list(given) if listed else [given]
+    allowed = (int, float) if parameter.item_type is float else (parameter.item_type,)
+    for item in items:
+        if type(item) not in allowed or (
+            type(item) in (int, float) and not parameter.lowest <= item <= parameter.highest
+        ):
+            raise ValueError(f"{parameter.name} is {given!r}, but must be {_expected(parameter)}")
+    items = [parameter.item_type(item) for item in items]
+    return items if parameter.is_list else items[0]

@@ -1,0 +1,106 @@
+"""The learner and a predictor in two network namespaces, joined by a virtual cable."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import plant
+import pytest
+from ros_world import Predict, trained_model
+
+ADDRESSES = ["192.0.2.1", "192.0.2.2"]
+ASK = """
+import sys, time, rclpy
+from lwsw_ros.srv import Predict
+rclpy.init()
+node = rclpy.create_node("asker")
+client = node.create_client(Predict, sys.argv[1])
+request = Predict.Request(**{motion})
+for _ in range(60):
+    future = client.call_async(request)
+    rclpy.spin_until_future_complete(node, future, timeout_sec=0.5)
+    if future.done() and future.result().effort:
+        print(future.result().status, *future.result().effort)
+        break
+    time.sleep(0.3)
+"""
+
+
+def ip(*words):
+    subprocess.run(["ip", *words], check=True, capture_output=True)
+
+
+@pytest.fixture
+def machines():
+    names = [f"lwsw-{os.getpid()}-{side}" for side in "ab"]
+    if not shutil.which("ip") or subprocess.run(["ip", "netns", "add", names[0]]).returncode:
+        pytest.skip("needs iproute2 and the right to make network namespaces")
+    try:
+        ip("netns", "add", names[1])
+        ip(
+            "-n",
+            names[0],
+            "link",
+            "add",
+            "cable",
+            "type",
+            "veth",
+            "peer",
+            "cable",
+            "netns",
+            names[1],
+        )
+        for name, address in zip(names, ADDRESSES, strict=True):
+            ip("-n", name, "address", "add", f"{address}/30", "dev", "cable")
+            for device in ("lo", "cable"):
+                ip("-n", name, "link", "set", device, "up")
+        yield names
+    finally:
+        for name in names:
+            subprocess.run(["ip", "netns", "delete", name])
+
+
+def test_a_predictor_serves_on_when_the_link_and_the_learner_die(machines, world):
+    def on(side, command):
+        # A /dev/shm of its own, or the middleware would bypass the cable.
+        script = 'mount -t tmpfs tmpfs /dev/shm && exec "$@"'
+        settings = [f"ROS_STATIC_PEERS={ADDRESSES[1 - side]}", "ROS_LOCALHOST_ONLY=0"]
+        return [
+            "ip",
+            "netns",
+            "exec",
+            machines[side],
+            "sh",
+            "-c",
+            script,
+            "sh",
+            "env",
+            *settings,
+            *command,
+        ]
+
+    motion = plant.motion(5)
+    fields = dict(
+        zip(["position", "velocity", "acceleration"], (m.tolist() for m in motion), strict=True)
+    )
+
+    def ask():
+        command = [
+            sys.executable,
+            "-c",
+            ASK.format(motion=fields),
+            f"{world.namespace}/lwsw_predictor/predict",
+        ]
+        output = subprocess.check_output(on(1, command), cwd=world.folder, timeout=120)
+        return [float(word) for word in output.split()]
+
+    model = trained_model(world.folder / "model.lwsw")
+    expected = [Predict.Response.OK, *model.predict(*motion).effort]
+    learner = world.run(on(0, world.command("learner", model_path="model.lwsw")))
+    world.run(on(1, world.command("predictor")))
+    assert ask() == expected
+    ip("-n", machines[0], "link", "set", "cable", "down")
+    assert ask() == expected
+    learner.popen.kill()
+    assert ask() == expected
