@@ -7,6 +7,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <shared_mutex>
 
 #include "lwsw/common/parameters.hpp"
@@ -61,6 +62,21 @@ class Shared {
 
 using SharedRegressor = Shared<Regressor>;
 
+/// The arguments of `update` and `fit`.
+struct Samples {
+  Samples(const SharedRegressor& shared, py::handle x, py::handle y, py::handle sample_weight)
+      : inputs("X", x, shared.unlocked().n_in()), targets("Y", y, shared.unlocked().n_out()) {
+    if (sample_weight.is_none()) return;
+    weight_table.emplace("sample_weight", sample_weight, 1);
+    require_rows("sample_weight", weight_table->rows, inputs.rows.count, 1);
+  }
+  const double* weights() const { return weight_table ? weight_table->rows.data : nullptr; }
+
+  Table inputs;
+  Table targets;
+  std::optional<Table> weight_table;
+};
+
 /// The rows of a query, checked against the model.
 inline Table query(const SharedRegressor& shared, py::handle x) {
   Table queries("X", x, shared.unlocked().n_in());
@@ -97,6 +113,7 @@ void publish_parameters(py::module_& module, const char* group, const Parameters
 
 void bind_files(py::module_& module);
 void bind_regressor(py::module_& module);
+void bind_lwpr(py::module_& module);
 void bind_switching(py::module_& module);
 void bind_lwsw(py::module_& module);
 void bind_dynamics(py::module_& module);

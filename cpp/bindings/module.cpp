@@ -6,6 +6,7 @@ PYBIND11_MODULE(_core, module) {
   module.attr("PARAMETERS") = py::dict();
   bind_files(module);
   bind_regressor(module);
+  bind_lwpr(module);
   bind_switching(module);
   bind_lwsw(module);
   bind_dynamics(module);

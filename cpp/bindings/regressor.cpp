@@ -9,15 +9,10 @@ namespace {
 
 template <void (Regressor::*Learn)(Rows, Rows, const double*)>
 void learn(SharedRegressor& shared, py::handle x, py::handle y, py::handle sample_weight) {
-  const Table inputs("X", x, shared.unlocked().n_in());
-  const Table targets("Y", y, shared.unlocked().n_out());
-  std::optional<Table> weights;
-  if (!sample_weight.is_none()) {
-    weights.emplace("sample_weight", sample_weight, 1);
-    require_rows("sample_weight", weights->rows, inputs.rows.count, 1);
-  }
-  const double* weight = weights ? weights->rows.data : nullptr;
-  shared.write([&](Regressor& model) { (model.*Learn)(inputs.rows, targets.rows, weight); });
+  const Samples samples(shared, x, y, sample_weight);
+  shared.write([&](Regressor& model) {
+    (model.*Learn)(samples.inputs.rows, samples.targets.rows, samples.weights());
+  });
 }
 
 py::object predict(const SharedRegressor& shared, py::handle x, bool return_std) {

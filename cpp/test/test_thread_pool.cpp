@@ -42,6 +42,14 @@ void passes_on_exceptions() {
   CHECK(caught);
 }
 
+void crew_runs_each_task_once() {
+  std::vector<int> calls(7);
+  lwsw::Crew::assemble(3, [&](lwsw::Crew& crew) {
+    for (int job = 0; job < 300; ++job) crew.share(7, [&](std::size_t task) { ++calls[task]; });
+  });
+  CHECK(calls == std::vector<int>(7, 300));
+}
+
 void survives_fork() {
 #ifndef __SANITIZE_THREAD__  // It forbids threads in the child of a threaded process.
   const pid_t child = fork();
@@ -65,4 +73,5 @@ int main() {
   runs_each_task_once();
   other.join();
   passes_on_exceptions();
+  crew_runs_each_task_once();
 }

@@ -127,4 +127,47 @@ void parallel_for(std::size_t count, std::size_t threads, const Task& task) {
   if (job.failure) std::rethrow_exception(job.failure);
 }
 
+void Crew::assemble(std::size_t threads, const std::function<void(Crew&)>& lead) {
+  Crew crew;
+  std::atomic<bool> disbanded{false};
+  parallel_for(thread_count(threads), threads, [&](std::size_t member) {
+    while (member > 0 && !disbanded) {
+      if (!crew.take(false)) std::this_thread::yield();
+    }
+    if (member > 0) return;
+    try {
+      lead(crew);
+    } catch (...) {
+      disbanded = true;
+      throw;
+    }
+    disbanded = true;
+  });
+}
+
+void Crew::share(std::size_t count, const Task& task) {
+  task_ = &task;
+  done_ = 0;
+  unclaimed_ = count << 32;
+  while (done_ < count) {
+    if (!take(true)) std::this_thread::yield();
+  }
+  if (failed_) std::rethrow_exception(failure_);
+}
+
+bool Crew::take(bool front) noexcept {
+  constexpr std::uint64_t kOneEnd = std::uint64_t{1} << 32;
+  std::uint64_t range = unclaimed_;
+  do {
+    if (range % kOneEnd == range / kOneEnd) return false;
+  } while (!unclaimed_.compare_exchange_weak(range, front ? range + 1 : range - kOneEnd));
+  try {
+    (*task_)(front ? range % kOneEnd : range / kOneEnd - 1);
+  } catch (...) {
+    if (!failed_.exchange(true)) failure_ = std::current_exception();
+  }
+  ++done_;
+  return true;
+}
+
 }  // namespace lwsw

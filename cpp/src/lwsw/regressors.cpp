@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "lwsw/lwpr/lwpr.hpp"
 #include "lwsw/lwsw/lwsw.hpp"
 #include "lwsw/switching/switching_model.hpp"
 
@@ -9,6 +10,9 @@ namespace lwsw {
 
 std::unique_ptr<Regressor> make_regressor(const std::string& kind, std::size_t n_in,
                                           std::size_t n_out, const ParameterValues& values) {
+  if (kind == Lwpr::kKind) {
+    return std::make_unique<Lwpr>(n_in, n_out, make_parameters<LwprParameters>(values));
+  }
   if (kind == SwitchingModel::kKind) {
     return std::make_unique<SwitchingModel>(n_in, n_out,
                                             make_parameters<switching::FamilyParameters>(values));

@@ -56,10 +56,10 @@ class Regressor {
   /// `update` and `fit`, with arguments already checked.
   virtual void learn(Rows x, Rows y, const double* weights) = 0;
   virtual void learn_afresh(Rows x, Rows y, const double* weights) = 0;
-
- private:
+  /// Throws std::invalid_argument unless the arguments can be learnt.
   void check(Rows x, Rows y, const double* weights) const;
 
+ private:
   std::size_t n_in_;
   std::size_t n_out_;
 };

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
+#include <cstdint>
+#include <exception>
 #include <functional>
 
 namespace lwsw {
@@ -18,5 +21,25 @@ std::size_t thread_count(std::size_t wanted);
 /// pool busy, such as one from inside a task, runs on its own thread. A forked child starts anew.
 void parallel_for(std::size_t count, std::size_t threads,
                   const std::function<void(std::size_t)>& task);
+
+/// Threads of the pool that stay awake through a series of jobs too short to wake them for.
+class Crew {
+ public:
+  /// Calls `lead` with a crew of up to `thread_count(threads)`, which disbands when it returns.
+  static void assemble(std::size_t threads, const std::function<void(Crew&)>& lead);
+  /// As `parallel_for`, but in any order. Only the leader may call it.
+  void share(std::size_t count, const std::function<void(std::size_t)>& task);
+
+ private:
+  /// Runs one task if any is left. The leader starts at the front and the others at the back, so
+  /// that from job to job a task tends to find its data in the same core's cache.
+  bool take(bool front) noexcept;
+
+  const std::function<void(std::size_t)>* task_ = nullptr;
+  std::atomic<std::uint64_t> unclaimed_{0};  ///< The end of the range, and below it the start.
+  std::atomic<std::size_t> done_{0};
+  std::atomic<bool> failed_{false};
+  std::exception_ptr failure_;
+};
 
 }  // namespace lwsw

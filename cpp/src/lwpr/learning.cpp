@@ -1,0 +1,134 @@
+#include <algorithm>
+
+#include "lwsw/lwpr/lwpr.hpp"
+#include "schedule.hpp"
+
+namespace lwsw {
+namespace {
+
+using lwpr::Data;
+using lwpr::Output;
+using lwpr::Sample;
+using lwpr::Settings;
+
+/// Threads meet once for this many rows.
+constexpr std::size_t kBlockRows = 1024;
+/// Fields need thousands of samples to settle, so `fit` goes through a small set more often.
+constexpr std::size_t kSettlingSamples = 40000;
+constexpr std::size_t kFewestPasses = 3;
+constexpr std::size_t kMostPasses = 100;
+
+Sample sample_of(const Settings& settings, const Data& data, std::size_t row, std::size_t output,
+                 double* normalised) {
+  settings.normalise(data.x[row], normalised);
+  return {normalised, data.y[row][output] / settings.scales.outputs[output], data.weight(row)};
+}
+
+}  // namespace
+
+void Lwpr::update_and_report(Rows x, Rows y, const double* weights, double* fits,
+                             double* activations) {
+  check(x, y, weights);
+  learn_stream({x, y, weights}, {fits, activations});
+}
+
+void Lwpr::learn(Rows x, Rows y, const double* weights) { learn_stream({x, y, weights}, {}); }
+
+void Lwpr::learn_stream(const Data& data, Report report) {
+  // What concerns all outputs is decided row by row; then each output can run ahead on its own.
+  std::array<bool, kBlockRows> resting;
+  std::size_t first = 0;
+  for (std::size_t row = 0; row < data.x.count; ++row) {
+    const std::size_t count = row + 1 - first;
+    bool rescaled = false;
+    if (data.weight(row) > 0) {
+      count_input(data.x[row]);
+      resting[count - 1] = rest_.rests_at(settings_, data.x[row]);
+      rescaled = settings_.given.automatic() &&
+                 scaler_.observe(data.x[row], data.y[row], data.weight(row), resting[count - 1]);
+    }
+    if (!rescaled && count < kBlockRows && row + 1 < data.x.count) continue;
+    learn_block(data, first, count, resting.data(), report);
+    first = row + 1;
+    if (rescaled) relearn(scaler_.memory(), kFewestPasses);
+  }
+}
+
+void Lwpr::learn_block(const Data& data, std::size_t first, std::size_t count, const bool* resting,
+                       Report report) {
+  const auto lesson = [&](std::size_t output, std::size_t begin, std::size_t end, Crew* crew) {
+    alignas(lwpr::kCacheLine) double x[kMaxInputs];
+    for (std::size_t row = first + begin; row < first + end; ++row) {
+      const Sample sample = sample_of(settings_, data, row, output, x);
+      const lwpr::Outcome outcome =
+          sample.weight > 0 ? outputs_[output].learn(settings_, sample, resting[row - first], crew)
+                            : outputs_[output].pass_over(settings_, x);
+      const std::size_t cell = row * n_out() + output;
+      if (report.fits != nullptr)
+        report.fits[cell] = outcome.fit * settings_.scales.outputs[output];
+      if (report.activations != nullptr) {
+        report.activations[cell] = settings_.kernel.at(outcome.least_distance);
+      }
+    }
+  };
+  teach(settings_, outputs_, count, std::cref(lesson));
+}
+
+void Lwpr::learn_afresh(Rows x, Rows y, const double* weights) {
+  // Only the ratios of the weights matter here, so they are brought to a mean of 1.
+  std::vector<double> relative(x.count, 1);
+  if (weights != nullptr) relative.assign(weights, weights + x.count);
+  const double total = std::accumulate(relative.begin(), relative.end(), 0.0);
+  if (total == 0) throw std::invalid_argument("sample_weight is zero for all rows");
+  const std::size_t rows = x.count - std::count(relative.begin(), relative.end(), 0.0);
+  for (double& weight : relative) weight = weight * static_cast<double>(rows) / total;
+
+  const Data data{x, y, relative.data()};
+  *this = Lwpr(n_in(), n_out(), settings_.given);
+  for (std::size_t row = 0; row < x.count; ++row) {
+    if (data.weight(row) > 0) count_input(x[row]);
+  }
+  if (settings_.given.automatic()) scaler_.adopt(data);
+  relearn(data, std::clamp(kSettlingSamples / rows, kFewestPasses, kMostPasses));
+}
+
+void Lwpr::relearn(const Data& data, std::size_t passes) {
+  settings_ = Settings(n_in(), n_out(), settings_.given, scaler_.scales());
+  for (std::size_t output = 0; output < n_out(); ++output) {
+    std::vector<double> targets = column_of(data, data.y, output);
+    for (double& target : targets) target /= settings_.scales.outputs[output];
+    const lwpr::Range tame = lwpr::tame_range(targets);
+    outputs_[output] = Output(lwpr::FieldTable(settings_), tame);
+    outputs_[output].counts.wild = std::count_if(
+        targets.begin(), targets.end(), [&](double target) { return tame.excess(target) > 0; });
+  }
+  std::vector<std::size_t> rows;
+  for (std::size_t row = 0; row < data.x.count; ++row) {
+    if (data.weight(row) > 0) rows.push_back(row);
+  }
+  Random random;
+  for (std::size_t pass = 0; pass < passes; ++pass) {
+    const std::vector<std::size_t> order = random.permutation(rows.size());
+    for (std::size_t first = 0; first < rows.size(); first += kBlockRows) {
+      teach(settings_, outputs_, std::min(kBlockRows, rows.size() - first),
+            [&](std::size_t output, std::size_t begin, std::size_t end, Crew* crew) {
+              alignas(lwpr::kCacheLine) double x[kMaxInputs];
+              for (std::size_t k = first + begin; k < first + end; ++k) {
+                const Sample sample = sample_of(settings_, data, rows[order[k]], output, x);
+                outputs_[output].rehearse(settings_, sample, crew);
+              }
+            });
+    }
+  }
+}
+
+void Lwpr::count_input(const double* x) noexcept {
+  const double share = 1 / static_cast<double>(++n_data_);
+  for (std::size_t i = 0; i < n_in(); ++i) {
+    input_mean_[i] += share * (x[i] - input_mean_[i]);
+    const double offset = x[i] - input_mean_[i];
+    input_variance_[i] += share * (offset * offset - input_variance_[i]);
+  }
+}
+
+}  // namespace lwsw
