@@ -15,7 +15,7 @@ def generate_launch_description():
             DeclareLaunchArgument(
                 "plot", default_value="lwsw_demo.png", description="Where to save the plot."
             ),
-            DeclareLaunchArgument("seconds", default_value="40", description="Simulated time."),
+            DeclareLaunchArgument("seconds", default_value="30", description="Simulated time."),
             ExecuteProcess(cmd=command, name="demo", output="screen", emulate_tty=True),
         ]
     )

@@ -3,6 +3,7 @@
 // Calls print their round trip in microseconds, or nan if no answer came within a second.
 
 #include <rcl/error_handling.h>
+#include <rcl/graph.h>
 #include <rcl/rcl.h>
 
 #include <chrono>

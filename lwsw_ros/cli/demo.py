@@ -19,7 +19,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, default=Path("lwsw_demo.png"), help="the plot (%(default)s)"
     )
-    parser.add_argument("--seconds", type=float, default=40, help="simulated time (%(default)s)")
+    parser.add_argument("--seconds", type=float, default=30, help="simulated time (%(default)s)")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -15,7 +15,7 @@ from lwsw_ros.nodes.running import ManagedNode, run
 from lwsw_ros.sim.arm import JOINTS, PERIOD, Reading, Reference, Target, feedback
 
 PARAMETERS = [
-    Parameter("seconds", 40.0, "Length of the run.", float, False, 4, 600, "s"),
+    Parameter("seconds", 30.0, "Length of the run.", float, False, 4, 600, "s"),
     Parameter("record_path", "", "Where the run's record goes, as .npz.", str),
 ]
 FEEDBACK_SHARE = 0.25

@@ -63,22 +63,10 @@ def machines():
 
 def test_a_predictor_serves_on_when_the_link_and_the_learner_die(machines, world):
     def on(side, command):
-        # A /dev/shm of its own, or the middleware would bypass the cable.
-        script = 'mount -t tmpfs tmpfs /dev/shm && exec "$@"'
+        # The subnet is the cable and no more. Shared memory would bypass it.
         settings = [f"ROS_STATIC_PEERS={ADDRESSES[1 - side]}", "ROS_LOCALHOST_ONLY=0"]
-        return [
-            "ip",
-            "netns",
-            "exec",
-            machines[side],
-            "sh",
-            "-c",
-            script,
-            "sh",
-            "env",
-            *settings,
-            *command,
-        ]
+        settings += ["ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET", "FASTDDS_BUILTIN_TRANSPORTS=UDPv4"]
+        return ["ip", "netns", "exec", machines[side], "env", *settings, *command]
 
     motion = plant.motion(5)
     fields = dict(
