@@ -33,7 +33,7 @@ class CMakeBuild(build_ext):
         }
         flags = [f"-D{name}={value}" for name, value in options.items()]
         subprocess.run(
-            ["cmake", "-S", ROOT, "-B", build, "-GNinja", "-Wno-dev", *flags], check=True
+            ["cmake", "-S", ROOT, "-B", build, "-GNinja", *flags], check=True
         )
         subprocess.run(["cmake", "--build", build, "--target", "install"], check=True)
 

@@ -28,7 +28,7 @@ def native(program: str) -> Path:
     if not all(map(find_spec, ("rclpy", "lwsw_ros._ros"))):
         raise Unavailable("needs ROS 2")
     configure = ["-S", ROOT / "benchmarks" / "native", "-B", BUILD, "-DCMAKE_BUILD_TYPE=Release"]
-    configure += ["-Wno-dev", f"-DPython3_EXECUTABLE={sys.executable}"]
+    configure += [f"-DPython3_EXECUTABLE={sys.executable}"]
     for arguments in (configure, ["--build", BUILD, "--target", program]):
         subprocess.run(
             ["cmake", *arguments], env=ENVIRONMENT, check=True, stdout=subprocess.DEVNULL
