@@ -16,6 +16,8 @@ ROOT = Path(__file__).resolve().parent
 
 class CMakeBuild(build_ext):
     def run(self) -> None:
+        if self.editable_mode:
+            raise SystemExit("lwsw_ros has no editable install; `make install` rebuilds quickly")
         # Build tools under pip's isolation are gone by the next build, and CMake would miss them.
         kept = os.environ.get("LWSW_BUILD_DIR")
         build = Path(kept or self.build_temp).resolve()
@@ -32,9 +34,7 @@ class CMakeBuild(build_ext):
             "Python3_EXECUTABLE": sys.executable,
         }
         flags = [f"-D{name}={value}" for name, value in options.items()]
-        subprocess.run(
-            ["cmake", "-S", ROOT, "-B", build, "-GNinja", *flags], check=True
-        )
+        subprocess.run(["cmake", "-S", ROOT, "-B", build, "-GNinja", *flags], check=True)
         subprocess.run(["cmake", "--build", build, "--target", "install"], check=True)
 
         (package,) = stage.glob("**/*-packages/lwsw_ros")

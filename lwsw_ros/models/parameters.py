@@ -1,5 +1,6 @@
 """Parameter declarations, from which keywords, flags, ROS descriptors and docs derive."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -20,6 +21,22 @@ class Parameter(NamedTuple):
     highest: float = 0.0
     unit: str = ""
     choices: Sequence[str] = ()
+
+    @property
+    def description(self) -> str:
+        return self.text + (f" [{self.unit}]" if self.unit else "")
+
+    @property
+    def valid_values(self) -> str:
+        if self.choices:
+            item = f"one of {', '.join(self.choices)}"
+        elif self.item_type in (int, float):
+            item = "a whole number" if self.item_type is int else "a number"
+            item += f" from {self.lowest:g}" if self.lowest > -sys.float_info.max else ""
+            item += f" to {self.highest:g}" if self.highest < sys.float_info.max else ""
+        else:
+            item = "true or false" if self.item_type is bool else "text"
+        return f"a list, each {item}" if self.is_list else item
 
 
 def declared(*groups: str) -> list[Parameter]:

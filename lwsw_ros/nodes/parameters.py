@@ -20,26 +20,15 @@ def declare_all(
         try:
             given = node.declare_parameter(parameter.name, parameter.default, descriptor).value
         except ParameterException as error:
-            raise ValueError(f"{parameter.name} must be {_expected(parameter)}") from error
+            raise ValueError(f"{parameter.name} must be {parameter.valid_values}") from error
         values[parameter.name] = _checked(parameter, given)
     return values
 
 
-def _expected(parameter: Parameter) -> str:
-    if parameter.choices:
-        item = f"one of {', '.join(parameter.choices)}"
-    elif parameter.item_type in (int, float):
-        kind = "a whole number" if parameter.item_type is int else "a number"
-        item = f"{kind} from {parameter.lowest:g} to {parameter.highest:g}"
-    else:
-        item = "true or false" if parameter.item_type is bool else "text"
-    return f"a list, each {item}" if parameter.is_list else item
-
-
 def _descriptor(parameter: Parameter, writable: bool) -> ParameterDescriptor:
     descriptor = ParameterDescriptor(
-        description=parameter.text + (f" [{parameter.unit}]" if parameter.unit else ""),
-        additional_constraints=_expected(parameter),
+        description=parameter.description,
+        additional_constraints=parameter.valid_values,
         read_only=not writable,
         # YAML's 1 must serve for 1.0, and an empty list has no type in ROS.
         dynamic_typing=parameter.is_list or parameter.item_type is float,
@@ -63,6 +52,6 @@ def _checked(parameter: Parameter, given: Any) -> Any:
         if type(item) not in allowed or (
             type(item) in (int, float) and not parameter.lowest <= item <= parameter.highest
         ):
-            raise ValueError(f"{parameter.name} is {given!r}, but must be {_expected(parameter)}")
+            raise ValueError(f"{parameter.name} is {given!r}, but must be {parameter.valid_values}")
     items = [parameter.item_type(item) for item in items]
     return items if parameter.is_list else items[0]
