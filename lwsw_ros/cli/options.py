@@ -26,7 +26,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
         "what to read (found from the recording if left out)"
     ).add_argument
-    add("--topic", help="The topic with the joint states.")
+    add("--topic", "--state-topic", help="The topic with the joint states.")
     add(
         "--fields",
         metavar="MAP",
@@ -79,6 +79,7 @@ def add_parameters(
 def selection_of(arguments: argparse.Namespace) -> Selection:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     settings = _read_file(arguments.params_file) if arguments.params_file else {}
+    given.setdefault("topic", settings.pop("state_topic", ""))
     for parameter in [*READING, *LEARNING]:
         if (text := given.get(parameter.name)) is not None:
             items = ",".join(text).split(",") if parameter.is_list else text
@@ -97,7 +98,7 @@ def _read_file(path: Path) -> dict[str, Any]:
     from lwsw_ros.recordings.opening import blame
     from lwsw_ros.recordings.parameter_file import read_parameter_file
 
-    parameters = [*READING, *LEARNING]
+    parameters = [*READING, *LEARNING, Parameter("state_topic", "", "As --topic.", str)]
     with blame(path):
         settings, others = read_parameter_file(path, parameters)
     for name in others:

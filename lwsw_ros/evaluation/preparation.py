@@ -5,7 +5,7 @@ from typing import Any
 
 from lwsw_ros.evaluation.runs import in_blocks
 from lwsw_ros.models.inverse_dynamics import InverseDynamics
-from lwsw_ros.models.parameters import select
+from lwsw_ros.models.parameters import declared, select
 from lwsw_ros.recordings.plan import Plan
 from lwsw_ros.recordings.survey import Survey
 
@@ -32,7 +32,12 @@ def prepare_model(
     for survey in plan.surveys:
         if cause := disagreement(resumed, survey):
             raise ValueError(f"{survey.recording.path}: {cause}")
-    resumed.set_convention(**convention)
+    # As in the node, a default changes nothing, and the record of the source stays.
+    defaults = {parameter.name: parameter.default for parameter in declared("convention")}
+    changes = {name: value for name, value in convention.items() if value != defaults[name]}
+    if resumed.convention["target_source"]:
+        changes.pop("target_source", None)
+    resumed.set_convention(**changes)
     return resumed
 
 

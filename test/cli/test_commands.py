@@ -61,6 +61,20 @@ def test_flags_override_the_parameter_file_and_inspect_shows_the_convention(lwsw
         assert re.search(line, out)
 
 
+def test_a_preset_chooses_the_topics_and_its_convention_outlasts_resuming(lwsw):
+    preset = Path(__file__).parents[2] / "config/franka.yaml"
+    desired = "/left/franka_robot_state_broadcaster/desired_joint_states"
+    messages = states(effort=[0, 0]) + states(topic="/left/franka/joint_states")
+    franka = write_bag(Path("franka"), messages + states(topic=desired))
+    flags = [*QUIET, "--params-file", preset]
+    assert "states   /left/franka/joint_states" in lwsw("train", franka, *flags).out
+    assert lwsw("train", franka, *flags, "--resume", "arm.lwsw", "--gravity", "unknown").status == 0
+    expected = {"target": "commanded", "target_source": desired, "gravity": "robot"}
+    assert expected.items() <= load("arm.lwsw").convention.items()
+    Path("log.csv").write_text(table_text())
+    assert "a table has no torque topic" in lwsw("train", "log.csv", *flags, "--columns", "t=1").err
+
+
 def test_resuming_equals_training_on_both_recordings(lwsw, bag, trained):
     later = write_bag(Path("later"), states(3, start=20))
     assert lwsw("train", later, *QUIET, "--resume", trained).status == 0

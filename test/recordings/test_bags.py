@@ -163,6 +163,8 @@ def test_a_vendor_type_is_read_by_its_fields(tmp_path, monkeypatch):
         read(file)
     selection = {"topic": "/state", "fields": "position=q,velocity=dq,effort=tau_J"}
     assert_is_plant(read(file, **selection)[1], 1000)
+    with pytest.raises(ValueError, match="tau_J"):
+        read(file, topic="/state", fields="position=q,effort=tau")
 
     with closing(sqlite3.connect(file)) as database:
         database.execute("DROP TABLE message_definitions")  # As Humble records.

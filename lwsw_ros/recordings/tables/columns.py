@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from itertools import takewhile
 
+from lwsw_ros.recordings.selection import Selection
 from lwsw_ros.recordings.tables.names import ROLES, Column, describe
 from lwsw_ros.recordings.tables.table import Table
 from lwsw_ros.recordings.topics import choose_state_topic, listed
@@ -48,9 +49,11 @@ def pattern(signal: Sequence[Column | None]) -> str:
     return f"{start}*{_shared_start([title[len(start) :][::-1] for title in titles])[::-1]}"
 
 
-def choose_columns(table: Table, column_map: str, topic: str) -> Columns:
+def choose_columns(table: Table, selection: Selection) -> Columns:
     every = describe(table.header or [f"column {n + 1}" for n in range(table.width)])
-    given = _parse_map(column_map, every)
+    given, topic = _parse_map(selection.columns, every), selection.topic
+    if selection.settings.get("torque_topic") and "effort" not in given:
+        raise ValueError("a table has no torque topic; name its torque with --columns effort=...")
     if not table.header and not {"position", "effort"} <= given.keys():
         raise ValueError(
             f"no header names its {table.width} columns; say what they hold, counting from 1, "
@@ -106,7 +109,8 @@ def _choose_position(every: list[Column], signals: list[list[Column]], topic: st
             f"as in {EXAMPLE}"
         )
     topics = sorted({signal[0].topic for signal in found})
-    if len(topics) > 1 or (topic and topics != [""]):
+    topic = "" if topics == [""] else topic
+    if len(topics) > 1 or topic:
         chosen = choose_state_topic(topics, topic)
         found = [signal for signal in found if signal[0].topic == chosen]
     measured = [signal for signal in found if signal[0].measured or topic]

@@ -29,10 +29,8 @@ Rows = tuple[list[str], Floats, list[Floats]]
 class TableRecording(Recording):
     def __init__(self, path: Path, selection: Selection) -> None:
         super().__init__(path, selection)
-        if selection.settings.get("torque_topic") and not selection.columns:
-            raise ValueError("a table has no torque topic; choose with --columns effort=NAMES")
         self._table = ArrayTable(path) if path.suffix.lower() in LOADERS else TextTable(path)
-        self._columns = columns = choose_columns(self._table, selection.columns, selection.topic)
+        self._columns = columns = choose_columns(self._table, selection)
         self._clock = choose_clock(self._table, columns, selection)
         self._signals: list[Sequence[Column | None]] = [
             columns.position,
