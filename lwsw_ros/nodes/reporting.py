@@ -73,6 +73,12 @@ class Reporter:
         self._status.header.stamp = self._node.get_clock().now().to_msg()
         self._publisher.publish(self._status)
         self._log(problem, now)
+        if self._status.learning and counts.drops.get("other_joints"):
+            self._node.get_logger().warning(
+                "some messages have only joints that are not being learnt; if they belong to this "
+                "robot, name all of its joints in `joints`",
+                once=True,
+            )
 
     def _problem(self, report: Any, now: float) -> str:
         if report.obstacle:

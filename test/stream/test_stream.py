@@ -126,6 +126,20 @@ def test_a_moving_joint_without_torque_is_left_out():
     assert_obeys_the_plant(run(states), at_least=1150)
 
 
+def test_a_slow_gripper_without_torque_does_not_slow_the_arm():
+    gripper = {"name": ["finger"], "position": [0.04], "velocity": [0], "effort": [0]}
+    stream = run(lambda t: [state(t)] + [state(t, **gripper)] * (round(t * 200) % 14 == 0))
+    assert_obeys_the_plant(stream, at_least=1150)
+
+
+def test_a_joint_that_is_already_spinning_fast():
+    t = np.arange(1, 300) / 100
+    stream = Stream()
+    stream.push_rows(["wheel"], t, 60 * t, 60 + 0 * t, 1 + 0 * t)
+    assert stream.counts.drops == {}
+    np.testing.assert_allclose(stream.take().qd[:250], np.full((250, 1), 60))
+
+
 @pytest.mark.parametrize("joints", [[], JOINTS])
 @pytest.mark.parametrize(
     ("states", "torques", "words"),

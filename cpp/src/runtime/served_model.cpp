@@ -96,7 +96,8 @@ Status ServedModel::answer(const std::vector<std::string>& names, std::size_t co
     const double scale = result.is_command ? per_joint(record.convention.command_scale, joint) : 1;
     const double limit = effort_limit(record, joint, scale);
     const double command = scale * effort[joint];
-    limited |= std::abs(command) > limit;
+    // A joint that has never had any torque has a limit of zero, which rounding would exceed.
+    limited |= limit > 0 && std::abs(command) > limit;
     result.effort[i] = std::max(-limit, std::min(command, limit));
     result.deviation[i] = std::abs(scale) * deviation[joint];
   }

@@ -23,6 +23,7 @@ void JointSurvey::observe(const JointMessage& message, const std::vector<std::st
     if (time > last_time_) seconds_ += std::min(time - last_time_, kLongestStep);
     last_time_ = time;
   }
+  const bool any_effort = carries_torque && any_nonzero(message.effort);
   for (std::size_t i = 0; i < std::min(names.size(), kMostJoints); ++i) {
     const double position = is_state ? message.entry(message.position, i) : kAbsent;
     const double effort = carries_torque ? message.entry(message.effort, i) : kAbsent;
@@ -36,6 +37,7 @@ void JointSurvey::observe(const JointMessage& message, const std::vector<std::st
     joint->lowest = std::fmin(joint->lowest, position);
     joint->highest = std::fmax(joint->highest, position);
     joint->peak_effort = std::fmax(joint->peak_effort, std::abs(effort));
+    joint->beside_effort |= any_effort;
   }
 }
 
@@ -50,7 +52,8 @@ std::vector<std::string> JointSurvey::usable_joints() const {
     const double travel = joint.highest - joint.lowest;
     if (std::isnan(travel + joint.peak_effort)) continue;
     any_effort |= joint.peak_effort > 0;
-    if (joint.peak_effort > 0 || travel < kMovedDistance) names.push_back(joint.name);
+    if (joint.peak_effort > 0 || (travel < kMovedDistance && joint.beside_effort))
+      names.push_back(joint.name);
   }
   if (!any_effort) names.clear();
   return names;

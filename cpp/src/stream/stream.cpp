@@ -12,11 +12,9 @@ namespace {
 constexpr int kPoorerToAccept = 200;
 
 bool all_zero(const JointMessage& message) {
-  const auto zeros = [](const std::vector<double>& values) {
-    return std::none_of(values.begin(), values.end(), [](double v) { return std::abs(v) > 0; });
-  };
   return message.channel == Channel::kState && !message.position.empty() &&
-         zeros(message.position) && zeros(message.velocity) && zeros(message.effort);
+         !any_nonzero(message.position) && !any_nonzero(message.velocity) &&
+         !any_nonzero(message.effort);
 }
 
 }  // namespace

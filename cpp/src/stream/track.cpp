@@ -62,7 +62,9 @@ Drop Track::fit(Point& point) const {
   const double wraps = kTurn * std::round((expected - point.position) / kTurn);
   // Wrapping adds one turn at a time, so a wild position cannot pass as many turns.
   if (std::abs(wraps - last.wraps) > 1.5 * kTurn) return Drop::kPositionJump;
-  const double slack = kPositionSlack + (kSpeedSlack + std::abs(speed_)) * step;
+  // Before the first step, only the reported velocity says how fast the joint may be.
+  const double speed = std::fmax(std::abs(run_length_ == 1 ? point.value : speed_), 0);
+  const double slack = kPositionSlack + (kSpeedSlack + speed) * step;
   if (std::abs(point.position + wraps - expected) > slack) return Drop::kPositionJump;
   point.position += wraps;
   point.wraps = wraps;

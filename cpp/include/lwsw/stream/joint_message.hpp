@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -11,6 +12,11 @@
 namespace lwsw {
 
 inline constexpr double kAbsent = std::numeric_limits<double>::quiet_NaN();
+
+inline bool any_nonzero(const std::vector<double>& values) noexcept {
+  return std::any_of(values.begin(), values.end(),
+                     [](double value) { return std::abs(value) > 0; });
+}
 
 /// Joint states, or torques from a topic of their own.
 enum class Channel : std::uint8_t { kState, kTorque };

@@ -18,7 +18,8 @@ class JointSurvey {
   bool complete() const noexcept;
 
   /// Joints with a position and a torque, in order of appearance; none if every torque is zero.
-  /// One that moves with no torque at all, such as a wheel, has no sensor and is left out.
+  /// A joint with no torque at all is taken to have no sensor if it moves, like a wheel, or comes
+  /// in messages without any torque, like a gripper. Otherwise it may just be at rest.
   std::vector<std::string> usable_joints() const;
   /// Whether some joint has had a position and a torque, if only zero.
   bool saw_pair() const;
@@ -30,6 +31,7 @@ class JointSurvey {
     double lowest = kAbsent;
     double highest = kAbsent;
     double peak_effort = kAbsent;
+    bool beside_effort = false;
   };
 
   std::vector<Joint> joints_;
