@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lwsw/dynamics/layered/layered_model.hpp"
+#include "lwsw/lwsw/lwsw.hpp"
 #include "lwsw/lwsw/regressors.hpp"
 
 namespace lwsw {

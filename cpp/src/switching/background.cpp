@@ -7,17 +7,17 @@
 
 namespace lwsw::switching {
 
-double Background::peak_log_odds(const LinearMap& map) const noexcept {
+double Background::peak_log_odds(const Vector& variance) const noexcept {
   constexpr double kTwoPi = 6.283185307179586;
   double peak = std::log((1 - outlier_share) / outlier_share);
   for (std::size_t o = 0; o < output_range.size(); ++o) {
-    peak += std::log(output_range[o] / std::sqrt(kTwoPi * map.variance[o]));
+    peak += std::log(output_range[o] / std::sqrt(kTwoPi * variance[o]));
   }
   return peak;
 }
 
 Column Background::log_odds(const LinearMap& map, const Samples& samples) const {
-  Column odds(samples.size(), peak_log_odds(map));
+  Column odds(samples.size(), peak_log_odds(map.variance));
   for (std::size_t o = 0; o < samples.y.size(); ++o) {
     Column error = affine(samples.x, &map.slope[o * samples.x.size()], map.offset[o]);
     add_scaled(error.data(), -1, samples.y[o].data(), error.size());
@@ -28,7 +28,7 @@ Column Background::log_odds(const LinearMap& map, const Samples& samples) const 
 
 double Background::log_odds(const LinearMap& map, const double* x, const double* y) const noexcept {
   const std::size_t n_in = input_scale.size();
-  double odds = peak_log_odds(map);
+  double odds = peak_log_odds(map.variance);
   for (std::size_t o = 0; o < output_range.size(); ++o) {
     const double error = map.offset[o] + dot(&map.slope[o * n_in], x, n_in) - y[o];
     odds -= 0.5 * error * error / map.variance[o];

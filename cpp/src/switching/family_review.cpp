@@ -65,13 +65,13 @@ void Family::train_borders(std::size_t cell) {
   for (const Gate::Border& edge : gate_.borders(cell)) {
     const Piece& other = pieces_[edge.neighbour];
     Sigmoid sigmoid = edge.sigmoid;
-    train_border(background_, sigmoid, piece, other, 2);
+    train_border(background_.input_scale, sigmoid, side(piece), side(other), 2);
     // The loss has false minima, in which samples far across the border no longer pull at it.
-    const std::size_t wrong = mistakes(background_, sigmoid, piece, other);
+    const std::size_t wrong = mistakes(sigmoid, side(piece), side(other));
     if (wrong > 2 + std::min(piece.samples.size(), other.samples.size()) / 30) {
       Sigmoid fresh = discriminant(piece.statistics, other.statistics, background_.input_scale);
-      train_border(background_, fresh, piece, other, 3);
-      if (mistakes(background_, fresh, piece, other) < wrong) sigmoid = fresh;
+      train_border(background_.input_scale, fresh, side(piece), side(other), 3);
+      if (mistakes(fresh, side(piece), side(other)) < wrong) sigmoid = fresh;
     }
     gate_.connect(cell, edge.neighbour, sigmoid);
   }

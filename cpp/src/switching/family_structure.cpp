@@ -91,19 +91,19 @@ bool Family::merge(std::size_t cell, std::size_t other) {
       const Gate::Border* parallel = gate_.border(twin, edge.neighbour);
       if (edge.neighbour == twin || (own == other && parallel != nullptr)) continue;
       const Piece& third = pieces_[edge.neighbour];
-      std::size_t before = mistakes(background_, edge.sigmoid, pieces_[own], third);
+      std::size_t before = mistakes(edge.sigmoid, side(pieces_[own]), side(third));
       Sigmoid sigmoid = edge.sigmoid;
-      std::size_t after = mistakes(background_, sigmoid, merged, third);
+      std::size_t after = mistakes(sigmoid, side(merged), side(third));
       std::vector<Sigmoid> rivals{
           discriminant(merged.statistics, third.statistics, background_.input_scale), edge.sigmoid};
       if (parallel != nullptr) {
-        before += mistakes(background_, parallel->sigmoid, pieces_[twin], third);
+        before += mistakes(parallel->sigmoid, side(pieces_[twin]), side(third));
         rivals.push_back(parallel->sigmoid);
       }
       for (Sigmoid& rival : rivals) {
         if (after <= before) break;
-        train_border(background_, rival, merged, third, 3);
-        const std::size_t wrong = mistakes(background_, rival, merged, third);
+        train_border(background_.input_scale, rival, side(merged), side(third), 3);
+        const std::size_t wrong = mistakes(rival, side(merged), side(third));
         if (wrong < after) after = wrong, sigmoid = rival;
       }
       new_mistakes += static_cast<double>(after) - static_cast<double>(before);
@@ -147,7 +147,7 @@ bool Family::cut(std::size_t cell) {
   const Gate::Border* worst = nullptr;
   std::size_t most = support;
   for (const Gate::Border& edge : gate_.borders(cell)) {
-    const std::size_t wrong = mistakes(background_, edge.sigmoid, piece, pieces_[edge.neighbour]);
+    const std::size_t wrong = mistakes(edge.sigmoid, side(piece), side(pieces_[edge.neighbour]));
     if (wrong > most) most = wrong, worst = &edge;
   }
   if (worst == nullptr) return false;
@@ -179,8 +179,8 @@ bool Family::cut(std::size_t cell) {
   std::size_t remaining = 0;
   for (std::size_t h = 0; h < 2; ++h) {
     fences[h] = discriminant(halves[h].statistics, third.statistics, background_.input_scale);
-    train_border(background_, fences[h], halves[h], third, 4);
-    remaining += mistakes(background_, fences[h], halves[h], third);
+    train_border(background_.input_scale, fences[h], side(halves[h]), side(third), 4);
+    remaining += mistakes(fences[h], side(halves[h]), side(third));
   }
   if (remaining + support > most) return false;
   const std::size_t neighbour = worst->neighbour;

@@ -17,18 +17,6 @@ constexpr double kLongestMemory = 16;
 /// A piece covers this much round its samples, as a share of the variance of all inputs.
 constexpr double kThinnest = 1e-3;
 
-/// The samples of one side that can move a sigmoid: those on its slope or beyond, and the next few.
-Indices contested_rows(Column margins, std::size_t n_in) {
-  constexpr double kSafeMargin = 8;
-  const std::size_t fewest = 2 * least_support(n_in);
-  const Indices rows =
-      rows_where(margins.size(), [&](std::size_t k) { return margins[k] < kSafeMargin; });
-  if (rows.size() < fewest) return smallest_rows(margins, fewest);
-  Indices kept = spaced_rows(rows.size(), fewest + 500);
-  for (std::size_t& row : kept) row = rows[row];
-  return kept;
-}
-
 }  // namespace
 
 Box::Box(const Vector& centre, const std::vector<Column>& columns, const Indices& rows)
@@ -148,8 +136,7 @@ void Piece::jacobian(const double* x, double* derivatives) const noexcept {
   std::array<double, kMaxOutputs> y;
   predict(x, y.data());
   for (std::size_t o = 0; o < map.offset.size(); ++o) {
-    const bool free =
-        outputs.confine(o, -kLargestValue) < y[o] && y[o] < outputs.confine(o, kLargestValue);
+    const bool free = outputs.leaves_free(o, y[o]);
     for (std::size_t i = 0; i < n_in; ++i) {
       derivatives[o * n_in + i] =
           free && inputs.confine(i, x[i]) == x[i] ? map.slope[o * n_in + i] : 0;
@@ -166,42 +153,13 @@ double Piece::remoteness(const double* x) const noexcept {
 }
 
 bool Piece::has_shape(std::size_t n_in, std::size_t n_out) const noexcept {
-  return map.slope.size() == n_out * n_in && map.offset.size() == n_out &&
-         map.variance.size() == n_out && statistics.has_shape(n_in, n_out) &&
+  return map.has_shape(n_in, n_out) && statistics.has_shape(n_in, n_out) &&
          retired.has_shape(n_in, n_out) && samples.has_shape(n_in, n_out) &&
          inputs.has_size(n_in) && outputs.has_size(n_out) && shape.has_size(n_in);
 }
 
-void train_border(const Background& background, Sigmoid& sigmoid, const Piece& first,
-                  const Piece& second, int rounds) {
-  const std::size_t n_in = sigmoid.slope.size();
-  const Vector spread = joint_spread(first.statistics, second.statistics, background.input_scale);
-  for (int round = 0; round < rounds; ++round) {
-    Samples near = first.samples.subset(contested_rows(sigmoid.logits(first.samples), n_in));
-    const std::size_t of_first = near.size();
-    near.append(second.samples, contested_rows(sigmoid.reversed().logits(second.samples), n_in));
-    Column chance =
-        evidence(background.log_odds(first.map, near), background.log_odds(second.map, near));
-    // Where both maps fit, samples lean towards their owner, or the border would fade away.
-    for (std::size_t k = 0; k < chance.size(); ++k) {
-      chance[k] += (k < of_first ? 1 : -1) * 0.3 * chance[k] * (1 - chance[k]);
-    }
-    if (train(sigmoid, near, chance, spread)) break;
-  }
-}
-
-std::size_t mistakes(const Background& background, const Sigmoid& sigmoid, const Piece& first,
-                     const Piece& second) {
-  const auto strays = [&](const Column& margins, const Piece& own, const Piece& other) {
-    const Samples across = own.samples.subset(
-        rows_where(margins.size(), [&](std::size_t k) { return margins[k] < 0; }));
-    const Column chance =
-        evidence(background.log_odds(own.map, across), background.log_odds(other.map, across));
-    return static_cast<std::size_t>(
-        std::count_if(chance.begin(), chance.end(), [](double value) { return value > 0.95; }));
-  };
-  return strays(sigmoid.logits(first.samples), first, second) +
-         strays(sigmoid.reversed().logits(second.samples), second, first);
+Side Piece::side(const Background& background) const {
+  return {samples, statistics, [&](const Samples& some) { return background.log_odds(map, some); }};
 }
 
 }  // namespace lwsw::switching

@@ -1,32 +1,32 @@
 #pragma once
 
-#include "lwsw/common/regressor.hpp"
-#include "lwsw/lwsw/blend.hpp"
+#include "lwsw/lwsw/blender.hpp"
+#include "lwsw/lwsw/partition.hpp"
+#include "lwsw/switching/switching_model.hpp"
 
 namespace lwsw {
 
 struct LwswParameters {
-  std::vector<double> width;
-  double shrinkage = 0.03;
+  std::int64_t seed = 0;
 
   Parameters declare();
 };
 
-/// Local linear ridge models, learnt by recursive least squares. The outputs share the fields
-/// and their covariances.
+/// Blends local models where a function is smooth, and switches by sigmoids where it jumps.
+/// A SwitchingModel keeps samples and finds the jumps. From time to time its pieces are joined into
+/// smooth regimes; in between, each regime learns its own errors in fields of a second, quick kind.
 class LWSW final : public Regressor {
  public:
   static constexpr const char* kKind = "lwsw";
 
   LWSW(std::size_t n_in, std::size_t n_out, LwswParameters parameters = {});
 
-  /// The part that predicts, without the learning state.
-  const Blend& blend() const noexcept { return blend_; }
-
   void predict(const double* x, double* y, double* deviation) const noexcept override;
-  double coverage(const double* x) const noexcept override;
+  double coverage(const double* x) const noexcept override { return pieces_.coverage(x); }
   void jacobian(const double* x, double* derivatives) const override;
   void hessian(const double* x, double* derivatives) const override;
+  const Partition& partition() const noexcept { return partition_; }
+
   std::vector<std::size_t> n_models() const override;
   ParameterValues parameters() const override;
   std::string kind() const override { return kKind; }
@@ -36,22 +36,25 @@ class LWSW final : public Regressor {
  private:
   void learn(Rows x, Rows y, const double* weights) override;
   void learn_afresh(Rows x, Rows y, const double* weights) override;
-  void learn_one(const double* x, const double* y, double weight);
-  void track_inputs(const double* x);
-  /// Adds a field at `x`, in place of the longest unused one if there is no room. Returns its
-  /// index.
-  std::size_t add_field(const double* x);
-  double prior_variance(std::size_t regressor) const noexcept;
-  void update_field(std::size_t field, const double* x, const double* y, double weight);
+  /// Judges the answer for a sample, and lets the quick fields learn its error.
+  void follow(const double* x, const double* y);
+  void rebuild();
+  Blender new_blender() const;
+  /// How much of the quick fields' answer has proved worth adding, from 0 to 1.
+  double quick_share() const noexcept;
+  void answer(std::size_t regime, const double* x, double* y) const noexcept;
+  void differentiate(const double* x, double* first, double* second) const;
 
   LwswParameters parameters_;
-  Blend blend_;
-  std::vector<double> covariances_;  ///< Per field, relative to the noise variance.
-  std::vector<std::uint64_t> last_used_;
+  SwitchingModel pieces_;
+  Partition partition_;
+  std::vector<Blender> quick_;  ///< Per regime.
+  /// Fading sums, in noise variances: of quick answer times error, and of quick answer squared.
+  double agreement_ = 0, quick_energy_ = 0;
+  double inflation_ = 1;  ///< Of the squared errors on new samples, over the regimes' variances.
   std::uint64_t count_ = 0;
-  std::vector<double> input_mean_;
-  std::vector<double> input_variance_;
-  std::vector<double> error_variance_;
+  double urgency_ = 0;  ///< Samples since the last rebuild; those that surprised count for more.
+  double patience_ = 0;
 };
 
 }  // namespace lwsw

@@ -17,6 +17,8 @@ struct Background {
   /// Vijayakumar 2005, equations 2 and 3).
   Column log_odds(const LinearMap& map, const Samples& samples) const;
   double log_odds(const LinearMap& map, const double* x, const double* y) const noexcept;
+  /// The same for a sample without error, under noise of this variance.
+  double peak_log_odds(const Vector& variance) const noexcept;
 
   /// Redundant samples are counted for less, and their slopes drawn towards the overall ones.
   LinearMap regress(const LinearStatistics& statistics) const;
@@ -29,9 +31,6 @@ struct Background {
   void serialize(Archive& archive) {
     archive(input_scale, least_variance, output_range, overall_slope, outlier_share, redundancy);
   }
-
- private:
-  double peak_log_odds(const LinearMap& map) const noexcept;
 };
 
 /// How many samples in a row err alike, from how seldom the errors change sign. On a robot's

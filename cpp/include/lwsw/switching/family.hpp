@@ -50,6 +50,7 @@ class Family {
   std::size_t capacity() const noexcept;
   std::size_t most_pieces() const noexcept;
   void update_background();
+  Side side(const Piece& piece) const { return piece.side(background_); }
 
   void review(std::size_t cell, int split_attempts = 1);
   void find_neighbours(std::size_t cell);

@@ -10,6 +10,9 @@ struct LinearMap {
   Vector offset;
   Vector variance;
 
+  bool has_shape(std::size_t n_in, std::size_t n_out) const noexcept {
+    return slope.size() == n_out * n_in && offset.size() == n_out && variance.size() == n_out;
+  }
   void serialize(Archive& archive) { archive(slope, offset, variance); }
 };
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 
 #include "lwsw/common/random.hpp"
+#include "lwsw/common/rows.hpp"
 #include "lwsw/switching/background.hpp"
+#include "lwsw/switching/border.hpp"
 #include "lwsw/switching/columns.hpp"
-#include "lwsw/switching/sigmoid.hpp"
 
 namespace lwsw::switching {
 
@@ -21,6 +22,10 @@ struct Box {
   double confine(std::size_t i, double value) const noexcept {
     const double slack = 0.5 * (high[i] - low[i]);
     return std::min(std::max(value, low[i] - slack), high[i] + slack);
+  }
+  /// Whether a confined value lies short of the limits.
+  bool leaves_free(std::size_t i, double value) const noexcept {
+    return confine(i, -kLargestValue) < value && value < confine(i, kLargestValue);
   }
   bool has_size(std::size_t size) const noexcept {
     return low.size() == size && high.size() == size;
@@ -54,6 +59,8 @@ struct Piece {
   /// Retires samples, from where they lie thickest, until `capacity` remain.
   void trim(const Background& background, std::size_t capacity, Random& random);
 
+  Side side(const Background& background) const;
+
   /// The map, held constant where input or output leaves its box.
   void predict(const double* x, double* y) const noexcept;
   void jacobian(const double* x, double* derivatives) const noexcept;
@@ -66,13 +73,5 @@ struct Piece {
             calm_reviews);
   }
 };
-
-/// Trains the sigmoid between two pieces on their samples near it, for at most `rounds` rounds.
-void train_border(const Background& background, Sigmoid& sigmoid, const Piece& first,
-                  const Piece& second, int rounds);
-
-/// How many samples lie across the sigmoid from the only one of the two pieces that explains them.
-std::size_t mistakes(const Background& background, const Sigmoid& sigmoid, const Piece& first,
-                     const Piece& second);
 
 }  // namespace lwsw::switching

@@ -19,7 +19,7 @@ LayeredModel::LayeredModel(const std::vector<JointType>& types)
     : averager_(types),
       finder_(types.size()),
       calibrations_(types.size()),
-      local_(3 * types.size(), types.size()),
+      local_(types.size(), std::vector<double>(3 * types.size(), 1.0), 1),
       current_(types.size()),
       earlier_(types.size()),
       latest_(types.size()) {

@@ -109,14 +109,13 @@ std::vector<std::vector<double>> LayeredModel::refit_filters() {
 
 void LayeredModel::refit_local(const std::vector<std::vector<double>>& residuals) {
   const std::size_t n = filters_.size();
-  LwswParameters parameters;
-  parameters.shrinkage = 10;
+  std::vector<double> widths;
   // Fields widen with the number of joints, as distances do.
   const double size = 1 * std::sqrt(static_cast<double>(n) / 7);
   for (const double width : {0.6, 1.2, 2.5}) {
-    parameters.width.insert(parameters.width.end(), n, width * size);
+    widths.insert(widths.end(), n, width * size);
   }
-  local_ = LWSW(3 * n, n, parameters);
+  local_ = Blender(n, widths, 10);
   const std::vector<Sample>& samples = memory_.samples();
   std::array<double, kMaxJoints> row;
   for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -135,8 +134,7 @@ void LayeredModel::learn_local(const Scaled& x, const double* residuals, double 
   }
   // Only a damaged file can lead here.
   if (!all_usable(x.data(), 3 * n) || !all_usable(bounded.data(), n)) return;
-  const double samples = weight / kLocalUnit;
-  local_.update({x.data(), 1, 3 * n}, {bounded.data(), 1, n}, &samples);
+  local_.learn(x.data(), bounded.data(), weight / kLocalUnit);
 }
 
 }  // namespace lwsw

@@ -5,7 +5,7 @@
 #include "lwsw/dynamics/layered/memory.hpp"
 #include "lwsw/dynamics/layered/quarantine.hpp"
 #include "lwsw/dynamics/rigid_body/body_finder.hpp"
-#include "lwsw/lwsw/lwsw.hpp"
+#include "lwsw/lwsw/blender.hpp"
 
 namespace lwsw {
 
@@ -18,7 +18,9 @@ class LayeredModel final : public TorqueModel {
   void learn(double duration, Motion motion, const double* effort) override;
   std::unique_ptr<TorqueFunction> function() override;
   std::vector<JointType> joint_types() const override;
-  std::vector<std::size_t> n_models() const override { return local_.n_models(); }
+  std::vector<std::size_t> n_models() const override {
+    return std::vector<std::size_t>(filters_.size(), local_.blend().size());
+  }
   void serialize(Archive& archive) override;
 
  private:
@@ -44,7 +46,7 @@ class LayeredModel final : public TorqueModel {
   BodyFinder finder_;
   std::vector<JointFilter> filters_;
   std::vector<Calibration> calibrations_;
-  LWSW local_;
+  Blender local_;
   LayeredFunction current_;  ///< Without the weights, which `publish` adds.
   LayeredFunction earlier_;  ///< As published up to half a second ago.
   double earlier_age_ = 0;
