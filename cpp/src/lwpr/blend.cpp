@@ -126,7 +126,7 @@ Fallback::Fallback(const Settings& settings, const Output& output, const double*
 Uncertainty uncertainty(const Settings& settings, const Field& field, const double* x,
                         double* scores) noexcept {
   const Layout layout{settings.width};
-  const std::size_t count = field.projections_in_use(settings.n_in);
+  const std::size_t count = field.projections_in_use(settings);
   field.scores(layout, x, count, scores);
   const double* projection = &field.state[layout.projection(0)];
   double leverage = 0;

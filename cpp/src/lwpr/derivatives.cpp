@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "blend.hpp"
+#include "lanes.hpp"
 #include "lwsw/common/regressor.hpp"
 
 // Klanke et al. 2008, section 3.3.
@@ -62,9 +63,14 @@ LWSW_INLINE void distance_gradient(const FieldTable& table, std::size_t index, c
   const double* centre = table.shape(index);
   if (table.dense) {
     const double* metric = table.fields[index].matrices.data();
-    std::fill_n(gradient, width, 0.0);
-    for (std::size_t i = 0; i < table.n_in; ++i) {
-      axpy(2 * (x[i] - centre[i]), metric + i * width, gradient, width);
+    for (std::size_t top = 0; top < width; top += kLanes, metric += kLanes * width) {
+      Square products = {};
+      for (std::size_t i = 0; i < width; i += kLanes) {
+        const Lanes offset = load(x + i) - load(centre + i);
+        for (std::size_t k = 0; k < kLanes; ++k)
+          products[k] += offset * load(metric + k * width + i);
+      }
+      store(gradient + top, 2 * sums(products));
     }
     return;
   }
@@ -109,7 +115,7 @@ LWSW_INLINE void deviation_gradient(const Settings& settings, const FieldTable& 
   for (const Part& part : blend.parts) {
     const Field& field = table.fields[part.index];
     const auto [noise, leverage] = uncertainty(settings, field, x, scores.data());
-    const std::size_t count = field.projections_in_use(settings.n_in);
+    const std::size_t count = field.projections_in_use(settings);
     for (std::size_t j = 0; j < count; ++j) {
       scores[j] *= 2 * field.state[table.layout.projection(j) + kLoadingScale];
     }

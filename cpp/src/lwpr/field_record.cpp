@@ -157,7 +157,7 @@ void FieldTable::add(const Settings& settings, const FieldRecord& record) {
       field.adaptation[entries + to] = record.log_step_sizes[from];
     });
   }
-  field.score_gradient(layout, record.coefficients.data(), field.projections_in_use(n_in),
+  field.score_gradient(layout, record.coefficients.data(), field.projections_in_use(settings),
                        slope(index));
   offsets[index] = record.mean_target - dot(slope(index), record.mean.data(), n_in);
   if (!std::isfinite(offsets[index])) throw std::invalid_argument("its slope is not finite");

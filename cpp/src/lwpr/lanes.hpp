@@ -50,6 +50,17 @@ LWSW_INLINE Square transposed(const Square& rows) {
   return {lows(a, c), lows(b, d), highs(a, c), highs(b, d)};
 }
 
+/// Calls `work(width)`, with a constant for the commonest widths: up to four inputs, and the
+/// motion of six or seven joints. Their loops then unroll.
+template <class Work>
+LWSW_INLINE auto with_width(std::size_t width, const Work& work) {
+  if (width == 4) return work(4);
+  if (width == 20) return work(20);
+  if (width == 24) return work(24);
+  return work(width);
+}
+#define LWSW_INLINE_LAMBDA __attribute__((always_inline))
+
 /// The sum of each row.
 LWSW_INLINE Lanes sums(const Square& rows) {
   const Lanes first = evens(rows[0], rows[1]) + odds(rows[0], rows[1]);

@@ -54,7 +54,7 @@ LWSW_INLINE Lanes dense_distances(const Shapes& shapes, const double* x, std::si
 template <bool kDense>
 LWSW_INLINE void measure(const FieldTable& table, const double* x, std::size_t width,
                          Scan& result) {
-  const std::size_t step = table.shape_size;
+  const std::size_t step = kDense ? table.shape_size : 2 * width;
   const std::size_t size = result.size;
   const double* first = table.shape(result.first);
   const double* last = first + (size - 1) * step;
@@ -75,14 +75,9 @@ LWSW_INLINE void measure(const FieldTable& table, const double* x, std::size_t w
 
 LWSW_VECTORISED void scan_slice(const FieldTable& table, const double* x, Kernel kernel,
                                 double reach, Scan& result) noexcept {
-  const std::size_t width = table.layout.width;
-  if (table.dense) {
-    measure<true>(table, x, width, result);
-  } else if (width == kLanes) {
-    measure<false>(table, x, kLanes, result);
-  } else {
-    measure<false>(table, x, width, result);
-  }
+  with_width(table.layout.width, [&](std::size_t width) LWSW_INLINE_LAMBDA {
+    table.dense ? measure<true>(table, x, width, result) : measure<false>(table, x, width, result);
+  });
 
   // Without branches, which would be guessed wrong half of the time.
   const auto first = static_cast<std::uint32_t>(result.first);

@@ -67,7 +67,10 @@ void teach(const Settings& settings, const std::vector<Output>& outputs, std::si
   const double row_cost = kLearningEffort * prediction_cost(outputs);
   const std::size_t threads = threads_for(settings, row_cost * static_cast<double>(rows));
   const auto one_by_one = [&](Crew* crew) {
-    for (std::size_t output = 0; output < n_out; ++output) lesson(output, 0, rows, crew);
+    // Back and forth, so that each call starts with the outputs that the cache still holds.
+    thread_local bool backwards = false;
+    backwards = !backwards;
+    for (std::size_t k = 0; k < n_out; ++k) lesson(backwards ? n_out - 1 - k : k, 0, rows, crew);
   };
   const std::size_t slices = outputs[0].table.size() / kSlice;
   if (std::min(threads, slices) > n_out) {

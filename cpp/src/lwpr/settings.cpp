@@ -58,6 +58,7 @@ Settings::Settings(std::size_t inputs, std::size_t outputs, LwprParameters param
   penalty_per_input = 4 * given.penalty / static_cast<double>(n_in);
   const Temperament& temperament = given.automatic() ? kAutomatic : kAsReference;
   first_projections = std::min(n_in, temperament.projections);
+  samples_to_trust = 2 * static_cast<double>(n_in);
   first_energy = std::max(given.init_S2, temperament.least_energy);
   largest_growth = temperament.largest_growth;
 

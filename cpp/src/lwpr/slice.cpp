@@ -1,6 +1,7 @@
 #include "slice.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "group.hpp"
 #include "scan.hpp"
@@ -30,22 +31,32 @@ void take_alike(const FieldTable& table, const Scan& active, Places& waiting, Pl
   waiting.count = left;
 }
 
+/// Forms the group of the first places of `count`.
 void form_group(FieldTable& table, const Scan& active, const std::uint32_t* places,
-                std::size_t size, double weight, Group& group) {
-  group.size = size;
-  group.any_pinned = false;
-  for (std::size_t lane = 0; lane < kLanes; ++lane) {
-    const std::uint32_t place = places[std::min(lane, size - 1)];
-    Field& field = table.fields[active.indices[place]];
-    group.indices[lane] = active.indices[place];
-    group.fields[lane] = &field;
-    group.states[lane] = field.state.data();
-    group.any_pinned |= !field.pinned.empty();
-    group.distance[lane] = active.distances[place];
-    group.activation[lane] = active.activations[place];
-    group.weight[lane] = active.activations[place] * weight;
+                std::size_t count, Group& group) {
+  Field* fields = table.fields.data();
+  bool any_pinned = false;
+  group.quad_count = std::min(padded(count), kGroupSize) / kLanes;
+  double* scratch = group.scratch.data();
+  for (Quad& quad : group) {
+    quad.scratch = scratch;
+    scratch += 2 * kLanes * table.layout.width;
+    quad.size = std::min(count, kLanes);
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const std::uint32_t place = places[std::min(lane, count - 1)];
+      Field& field = fields[active.indices[place]];
+      quad.indices[lane] = active.indices[place];
+      quad.fields[lane] = &field;
+      quad.states[lane] = field.state.data();
+      quad.distance[lane] = active.distances[place];
+      quad.activation[lane] = active.activations[place];
+      any_pinned |= !field.pinned.empty();
+    }
+    places += quad.size;
+    count -= quad.size;
   }
-  group.projections = group.fields[0]->projections;
+  group.any_pinned = any_pinned;
+  group.projections = group.quads[0].fields[0]->projections;
 }
 
 }  // namespace
@@ -74,13 +85,14 @@ SliceOutcome learn_slice(const Settings& settings, FieldTable& table, std::size_
     waiting.count += active.activations[place] > kLeastActivation ? 1 : 0;
   }
   Fit fit;
-  Group group;
+  // Too large for the stack of every thread.
+  thread_local const auto scratch = std::make_unique<Group>();
+  Group& group = *scratch;
   Places alike;
   while (waiting.count > 0) {
     take_alike(table, active, waiting, alike);
-    for (std::size_t k = 0; k < alike.count; k += kLanes) {
-      form_group(table, active, &alike.at[k], std::min(kLanes, alike.count - k), sample.weight,
-                 group);
+    for (std::size_t k = 0; k < alike.count; k += kGroupSize) {
+      form_group(table, active, &alike.at[k], alike.count - k, group);
       outcome.overflowed |= !learn_group(settings, table, sample, group, fit);
     }
   }

@@ -91,10 +91,10 @@ struct Field {
     if (!pinned.empty()) return {&pinned[(2 * j + 1) * layout.width], 1};
     return {&state[layout.loading_sum(j)], state[layout.projection(j) + kLoadingScale]};
   }
-  /// K: the last projection counts only once it has seen twice as many samples as inputs.
-  std::size_t projections_in_use(std::size_t n_in) const noexcept {
-    const double count = state[Layout{padded(n_in)}.projection(projections - 1) + kCount];
-    return count > 2.0 * static_cast<double>(n_in) ? projections : projections - 1;
+  /// K
+  std::size_t projections_in_use(const Settings& settings) const noexcept {
+    const double count = state[Layout{settings.width}.projection(projections - 1) + kCount];
+    return count > settings.samples_to_trust ? projections : projections - 1;
   }
 
   void pin(Layout layout);

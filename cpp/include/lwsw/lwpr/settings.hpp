@@ -39,6 +39,8 @@ struct Settings {
   /// R and a of a new field.
   std::size_t first_projections;
   double first_energy;
+  /// A field, or its last projection, answers once it has seen more samples than this.
+  double samples_to_trust;
   /// A step that would grow an entry of M by more than this many times M's largest is vetoed.
   /// The reference accepts any, so that one outlier can collapse a field to a point.
   double largest_growth;
