@@ -89,6 +89,7 @@ class CrossValidation {
     const double* step_sizes = quad.states[lane] + layout_.step_sizes();
     const double by_offset = 2 * quad.factors[kByDistance][lane];
     const double penalty = quad.factors[kPenalty][lane];
+    const Lanes least = splat(settings_.least_factor);
     Lanes squares = {};
     for (std::size_t i = 0; i < layout_.width; i += kLanes) {
       const Lanes offset = load(x + i) - load(shape + i);
@@ -97,7 +98,7 @@ class CrossValidation {
           load(step_sizes + i) * (by_offset * offset * offset + penalty * factor * factor);
       squares += share * share;
       store(old + i, factor);
-      store(shape + layout_.width + i, factor - share * factor);
+      store(shape + layout_.width + i, greater(factor - share * factor, lesser(factor, least)));
     }
     quad.products[0][lane] = squares;
   }
@@ -116,10 +117,13 @@ class CrossValidation {
     const double activation = quad.activation[lane];
     const double slope = sample.weight * settings_.kernel.slope(quad.distance[lane], activation);
     const double curvature = sample.weight * settings_.kernel.curvature(activation);
-    step_metric(
-        settings_, table, quad.indices[lane], sample.x,
-        {factor(kByDistance), factor(kByWeight) * curvature + by_weight_twice * slope * slope,
-         factor(kPenalty)});
+    const bool last_quad = &quad + 1 == group_.end();
+    const Field* next =
+        lane + 1 < kLanes ? quad.fields[lane + 1] : (&quad + (last_quad ? 0 : 1))->fields[0];
+    step_metric(settings_, table, quad.indices[lane], sample.x,
+                {factor(kByDistance),
+                 factor(kByWeight) * curvature + by_weight_twice * slope * slope, factor(kPenalty)},
+                *next);
   }
 
   const Settings& settings_;

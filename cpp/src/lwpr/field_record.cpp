@@ -122,6 +122,8 @@ FieldRecord FieldTable::record(const Settings& settings, std::size_t index) cons
   extend(record.variance, {&field.state[layout.variance()], 1}, n_in);
   record.step_sizes = settings.step_sizes;
   record_metric(*this, index, record);
+  // Squaring its root need not give init_D back, and pruning breaks ties by D.
+  if (!dense && record.factor == settings.factor) record.metric = settings.metric;
   for (std::size_t j = 0; j < field.projections; ++j) {
     extend(record.directions, field.direction(layout, j), n_in);
     extend(record.loadings, field.loading(layout, j), n_in);

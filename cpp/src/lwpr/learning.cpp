@@ -24,6 +24,31 @@ Sample sample_of(const Settings& settings, const Data& data, std::size_t row, st
   return {normalised, data.y[row][output] / settings.scales.outputs[output], data.weight(row)};
 }
 
+/// The rows that have weight. Only the ratios of weights matter to `fit`, so their mean is made 1.
+struct WeightedRows {
+  explicit WeightedRows(const Data& all) : data(all) {
+    if (all.weights == nullptr) return;
+    for (std::size_t row = 0; row < all.x.count; ++row) {
+      if (all.weights[row] == 0) continue;
+      x.insert(x.end(), all.x[row], all.x[row + 1]);
+      y.insert(y.end(), all.y[row], all.y[row + 1]);
+      weights.push_back(all.weights[row]);
+    }
+    const std::size_t count = weights.size();
+    if (count == 0) throw std::invalid_argument("sample_weight is zero for all rows");
+    const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+    for (double& weight : weights) {
+      weight = std::max(weight * static_cast<double>(count) / total, 1e-300);
+    }
+    data = {{x.data(), count, all.x.width}, {y.data(), count, all.y.width}, weights.data()};
+  }
+
+  std::vector<double> x;
+  std::vector<double> y;
+  std::vector<double> weights;
+  Data data;
+};
+
 }  // namespace
 
 void Lwpr::update_and_report(Rows x, Rows y, const double* weights, double* fits,
@@ -75,19 +100,11 @@ void Lwpr::learn_block(const Data& data, std::size_t first, std::size_t count, c
 }
 
 void Lwpr::learn_afresh(Rows x, Rows y, const double* weights) {
-  // Only the ratios of the weights matter here, so they are brought to a mean of 1.
-  std::vector<double> relative(x.count, 1);
-  if (weights != nullptr) relative.assign(weights, weights + x.count);
-  const double total = std::accumulate(relative.begin(), relative.end(), 0.0);
-  if (total == 0) throw std::invalid_argument("sample_weight is zero for all rows");
-  const std::size_t rows = x.count - std::count(relative.begin(), relative.end(), 0.0);
-  for (double& weight : relative) weight = weight * static_cast<double>(rows) / total;
-
-  const Data data{x, y, relative.data()};
+  const WeightedRows weighted({x, y, weights});
+  const Data& data = weighted.data;
+  const std::size_t rows = data.x.count;
   *this = Lwpr(n_in(), n_out(), settings_.given);
-  for (std::size_t row = 0; row < x.count; ++row) {
-    if (data.weight(row) > 0) count_input(x[row]);
-  }
+  for (std::size_t row = 0; row < rows; ++row) count_input(data.x[row]);
   if (settings_.given.automatic()) scaler_.adopt(data);
   relearn(data, std::clamp(kSettlingSamples / rows, kFewestPasses, kMostPasses));
 }
@@ -95,26 +112,22 @@ void Lwpr::learn_afresh(Rows x, Rows y, const double* weights) {
 void Lwpr::relearn(const Data& data, std::size_t passes) {
   settings_ = Settings(n_in(), n_out(), settings_.given, scaler_.scales());
   for (std::size_t output = 0; output < n_out(); ++output) {
-    std::vector<double> targets = column_of(data, data.y, output);
+    std::vector<double> targets = lwpr::column_of(data.y, output);
     for (double& target : targets) target /= settings_.scales.outputs[output];
     const lwpr::Range tame = lwpr::tame_range(targets);
     outputs_[output] = Output(lwpr::FieldTable(settings_), tame);
     outputs_[output].counts.wild = std::count_if(
         targets.begin(), targets.end(), [&](double target) { return tame.excess(target) > 0; });
   }
-  std::vector<std::size_t> rows;
-  for (std::size_t row = 0; row < data.x.count; ++row) {
-    if (data.weight(row) > 0) rows.push_back(row);
-  }
   Random random;
   for (std::size_t pass = 0; pass < passes; ++pass) {
-    const std::vector<std::size_t> order = random.permutation(rows.size());
-    for (std::size_t first = 0; first < rows.size(); first += kBlockRows) {
-      teach(settings_, outputs_, std::min(kBlockRows, rows.size() - first),
+    const std::vector<std::size_t> order = random.permutation(data.x.count);
+    for (std::size_t first = 0; first < data.x.count; first += kBlockRows) {
+      teach(settings_, outputs_, std::min(kBlockRows, data.x.count - first),
             [&](std::size_t output, std::size_t begin, std::size_t end, Crew* crew) {
               alignas(lwpr::kCacheLine) double x[kMaxInputs];
               for (std::size_t k = first + begin; k < first + end; ++k) {
-                const Sample sample = sample_of(settings_, data, rows[order[k]], output, x);
+                const Sample sample = sample_of(settings_, data, order[k], output, x);
                 outputs_[output].rehearse(settings_, sample, crew);
               }
             });

@@ -53,30 +53,48 @@ LWSW_INLINE void adapt_step_sizes(Entries entries, std::size_t begin, std::size_
 LWSW_INLINE void descend(const Settings& settings, Entries entries, std::size_t begin,
                          std::size_t end, const Terms& terms, CostDerivatives cost,
                          double largest) {
+  const double most = kLargestShrink * largest;
+  const double least = -settings.largest_growth * largest;
   if (settings.given.meta) {
     adapt_step_sizes(entries, begin, end, terms, cost, settings.given.meta_rate);
   }
-  for (std::size_t l = begin - begin % kLanes; l < end; l += kLanes) {
-    const Lanes column = static_cast<double>(l) + Lanes{0, 1, 2, 3};
-    const Mask free = (column >= static_cast<double>(begin)) & (column < static_cast<double>(end));
+  // Padding has a step size of 0, so only the first lanes can be out of bounds.
+  Mask free = Mask{1, 2, 3, 4} > static_cast<long>(begin % kLanes);
+  for (std::size_t l = begin - begin % kLanes; l < end; l += kLanes, free = ~Mask{}) {
     const Lanes step_size = load(entries.step_sizes + l);
     const Lanes step = step_size * (cost.by_distance * load(terms.distance_slope + l) +
                                     cost.penalty * load(terms.penalty_slope + l));
-    const Mask allowed =
-        (step <= kLargestShrink * largest) & (step >= -settings.largest_growth * largest);
+    const Mask allowed = (step <= most) & (step >= least);
     store(entries.factor + l, load(entries.factor + l) - only(free & allowed, step));
-    store(entries.step_sizes + l, step_size - only(free & ~allowed, 0.5 * step_size));
+    const Mask vetoed = free & ~allowed;
+    if (any(vetoed)) store(entries.step_sizes + l, choose(vetoed, 0.5 * step_size, step_size));
   }
 }
 
-LWSW_INLINE double largest_magnitude(const double* values, std::size_t count) {
-  Square largest = {};
-  for (std::size_t i = 0; i < count; i += kLanes) {
-    const Lanes next = load(values + i);
-    largest = {largest[1], largest[2], largest[3], greater(greater(next, -next), largest[0])};
+/// Of an upper-triangular matrix, or of its only row.
+LWSW_INLINE double largest_magnitude(const double* values, std::size_t rows, std::size_t width) {
+  Lanes all = {};
+  for (std::size_t row = 0; row < rows; ++row) {
+    Lanes largest = {};
+    for (std::size_t i = row - row % kLanes; i < width; i += kLanes) {
+      const Lanes next = load(values + row * width + i);
+      largest = greater(greater(next, -next), largest);
+    }
+    all = greater(largest, all);
   }
-  const Lanes all = greater(greater(largest[0], largest[1]), greater(largest[2], largest[3]));
   return std::max({all[0], all[1], all[2], all[3]});
+}
+
+/// Asks for one row of a field's D, M and alpha ahead of their use.
+LWSW_INLINE void fetch_row(const double* matrices, std::size_t row, std::size_t width) {
+  constexpr std::size_t kLine = kCacheLine / sizeof(double);
+  matrices += row * width;
+  for (std::size_t l = 0; l < width; l += kLine) {
+    __builtin_prefetch(matrices + l);
+    if (l + kLine <= row) continue;
+    __builtin_prefetch(matrices + width * width + l);
+    __builtin_prefetch(matrices + 2 * width * width + l);
+  }
 }
 
 /// `metric` is the diagonal of D, or null if that is M squared.
@@ -91,7 +109,10 @@ LWSW_INLINE void step_diagonal(const Settings& settings, Entries entries, const 
     store(terms.penalty_curvature + i, diagonal + 2 * factor * factor);
   }
   descend(settings, entries, 0, settings.n_in, terms, cost,
-          largest_magnitude(entries.factor, settings.width));
+          largest_magnitude(entries.factor, 1, settings.width));
+  for (std::size_t i = 0; i < settings.n_in; ++i) {
+    entries.factor[i] = std::max(entries.factor[i], settings.least_factor);
+  }
 }
 
 /// Steps only the diagonal of a dense metric; the rest of D stays as it is.
@@ -113,16 +134,20 @@ LWSW_INLINE void step_diagonal_of_dense(const Settings& settings, double* metric
   }
 }
 
-/// A 4 x 4 block of a matrix product over `depth` terms. An entry of `left` is `down` before the
-/// next row's and `along` before the next term's; the rows of `right` are `width` apart.
+/// A 4 x 4 block of a matrix product over `depth` terms, or one of padding more. An entry of `left`
+/// is `down` before the next row's and `along` before the next term's; the rows of `right` are
+/// `width` apart.
 LWSW_INLINE Square block_product(const double* left, std::size_t down, std::size_t along,
                                  const double* right, std::size_t width, std::size_t depth) {
   Square block = {};
-  for (std::size_t k = 0; k < depth; ++k, left += along, right += width) {
-    const Lanes row = load(right);
-    for (std::size_t i = 0; i < kLanes; ++i) block[i] += left[i * down] * row;
+  Square odd = {};  // Twice as many independent sums keep both multipliers busy.
+  for (std::size_t k = 0; k < depth; k += 2, left += 2 * along, right += 2 * width) {
+    for (std::size_t i = 0; i < kLanes; ++i) {
+      block[i] += left[i * down] * load(right);
+      odd[i] += left[i * down + along] * load(right + width);
+    }
   }
-  return block;
+  return {block[0] + odd[0], block[1] + odd[1], block[2] + odd[2], block[3] + odd[3]};
 }
 
 /// D = M'M
@@ -142,11 +167,11 @@ LWSW_INLINE void refresh_metric(const double* factor, double* metric, std::size_
 }
 
 LWSW_INLINE void step_full(const Settings& settings, double* metric, Entries entries, Terms& terms,
-                           CostDerivatives cost) {
+                           CostDerivatives cost, const double* next) {
   const std::size_t width = settings.width;
   const std::size_t n_in = settings.n_in;
   const bool meta = settings.given.meta;
-  const double largest = largest_magnitude(entries.factor, n_in * width);
+  const double largest = largest_magnitude(entries.factor, n_in, width);
   alignas(kCacheLine) double products[kLanes][kMaxInputs];
   for (std::size_t top = 0; top < width; top += kLanes) {
     // These rows of M d and M D need only the same rows of M, which have not changed yet.
@@ -162,6 +187,7 @@ LWSW_INLINE void step_full(const Settings& settings, double* metric, Entries ent
     }
     const Lanes stretch = 2 * sums(stretched);
     for (std::size_t i = top; i < std::min(top + kLanes, n_in); ++i) {
+      fetch_row(next, i, width);
       const std::size_t at = i * width;
       const Entries row{entries.factor + at, entries.step_sizes + at,
                         meta ? entries.traces + at : nullptr,
@@ -176,13 +202,15 @@ LWSW_INLINE void step_full(const Settings& settings, double* metric, Entries ent
             metric[l * (width + 1)] + row_square + row.factor[l] * row.factor[l];
       }
       descend(settings, row, i, n_in, terms, cost, largest);
+      row.factor[i] = std::max(row.factor[i], settings.least_factor);
     }
   }
   refresh_metric(entries.factor, metric, n_in);
 }
 
 LWSW_VECTORISED void step(const Settings& settings, const double* centre, double* metric,
-                          Entries entries, const double* x, CostDerivatives cost) noexcept {
+                          Entries entries, const double* x, CostDerivatives cost,
+                          const double* next) noexcept {
   Terms terms;
   for (std::size_t i = 0; i < settings.width; i += kLanes) {
     store(terms.offset + i, load(x + i) - load(centre + i));
@@ -192,14 +220,14 @@ LWSW_VECTORISED void step(const Settings& settings, const double* centre, double
   } else if (settings.given.diag_only) {
     step_diagonal_of_dense(settings, metric, entries, terms, cost);
   } else {
-    step_full(settings, metric, entries, terms, cost);
+    step_full(settings, metric, entries, terms, cost, next);
   }
 }
 
 }  // namespace
 
 void step_metric(const Settings& settings, FieldTable& table, std::size_t index, const double* x,
-                 const CostDerivatives& cost) {
+                 const CostDerivatives& cost, const Field& next) {
   Field& field = table.fields[index];
   const std::size_t width = settings.width;
   const std::size_t size = table.dense ? width * width : width;
@@ -216,7 +244,7 @@ void step_metric(const Settings& settings, FieldTable& table, std::size_t index,
     entries.traces = field.adaptation.data();
     entries.log_step_sizes = entries.traces + size;
   }
-  step(settings, table.shape(index), metric, entries, x, cost);
+  step(settings, table.shape(index), metric, entries, x, cost, next.matrices.data());
   if (table.dense) table.pack_metric(index);
 }
 

@@ -20,7 +20,8 @@ struct CostDerivatives {
 inline double log_step_size(double step_size) { return std::log(std::fmax(step_size, 0) + 1e-10); }
 
 /// One step of gradient descent on a field's metric (Vijayakumar et al. 2005, section 3.2).
+/// `next` is the field that is likely to follow.
 void step_metric(const Settings& settings, FieldTable& table, std::size_t index, const double* x,
-                 const CostDerivatives& cost);
+                 const CostDerivatives& cost, const Field& next);
 
 }  // namespace lwsw::lwpr

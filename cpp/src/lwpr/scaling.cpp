@@ -6,6 +6,8 @@ namespace lwsw::lwpr {
 namespace {
 
 constexpr std::size_t kMemoryRows = 2048;
+/// Fields start at about the square root of the number of rows, up to this many rows.
+constexpr std::size_t kRowsForFinest = 250000;
 /// This many samples in a row beyond the known ranges are new ground, not a glitch.
 constexpr std::uint64_t kOutgrownAfter = 4;
 /// A scale that is off by more than this factor is worth starting again for.
@@ -61,9 +63,9 @@ double field_radius(const Data& data, const std::vector<double>& spreads,
                     const std::vector<Range>& ranges) {
   const std::size_t width = padded(data.x.width);
   std::vector<double> standardised;
-  std::size_t rows = 0;
-  for (const std::size_t row : Random().permutation(data.x.count)) {
-    if (data.weight(row) == 0 || ++rows > 2 * kMemoryRows) continue;
+  std::vector<std::size_t> rows = Random().permutation(data.x.count);
+  rows.resize(std::min(rows.size(), 2 * kMemoryRows));
+  for (const std::size_t row : rows) {
     for (std::size_t i = 0; i < width; ++i) {
       const bool varies = i < spreads.size() && spreads[i] > 0;
       standardised.push_back(
@@ -72,7 +74,7 @@ double field_radius(const Data& data, const std::vector<double>& spreads,
     }
   }
   std::vector<double> distances(standardised.size() / width, INFINITY);
-  const double balls = std::sqrt(static_cast<double>(rows));
+  const double balls = std::sqrt(static_cast<double>(std::min(data.x.count, kRowsForFinest)));
   const double radius = covering_radius({standardised.data(), distances.size(), width},
                                         static_cast<std::size_t>(balls), distances.data());
   return radius > 0 ? radius : 1;
@@ -86,12 +88,10 @@ bool misfit(const std::vector<double>& used, const std::vector<double>& wanted) 
 
 }  // namespace
 
-std::vector<double> column_of(const Data& data, Rows table, std::size_t column) {
+std::vector<double> column_of(Rows table, std::size_t column) {
   std::vector<double> values;
   values.reserve(table.count);
-  for (std::size_t row = 0; row < table.count; ++row) {
-    if (data.weight(row) > 0) values.push_back(table[row][column]);
-  }
+  for (std::size_t row = 0; row < table.count; ++row) values.push_back(table[row][column]);
   return values;
 }
 
@@ -100,7 +100,7 @@ Scaler::Survey Scaler::survey(const Data& data) {
   for (const auto& [table, spreads] :
        {std::pair(data.x, &found.scales.inputs), std::pair(data.y, &found.scales.outputs)}) {
     for (std::size_t column = 0; column < table.width; ++column) {
-      const std::vector<double> values = column_of(data, table, column);
+      const std::vector<double> values = column_of(table, column);
       found.ranges.push_back(tame_range(values));
       spreads->push_back(spread_of(values, found.ranges.back()));
     }
@@ -158,7 +158,6 @@ void Scaler::adopt(const Data& data) {
   scales_ = std::move(found.scales);
   ranges_ = std::move(found.ranges);
   for (std::size_t row = 0; row < data.x.count; ++row) {
-    if (data.weight(row) == 0) continue;
     seen_at_change_ = seen_at_review_ = ++seen_;
     if (random_.uniform() < keep_chance_) remember(data.x[row], data.y[row], data.weight(row));
   }

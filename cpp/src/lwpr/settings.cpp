@@ -14,11 +14,12 @@ struct Temperament {
   std::size_t projections;
   double least_energy;
   double largest_growth;
+  double least_factor;
 };
-constexpr Temperament kAsReference{2, 0, 20};
+constexpr Temperament kAsReference{2, 0, 20, -INFINITY};
 /// Known scales allow a ridge penalty, worth a few samples, which in turn makes it safe to start
 /// with more projections.
-constexpr Temperament kAutomatic{4, 0.03, 0.5};
+constexpr Temperament kAutomatic{4, 0.03, 0.5, 2.5};
 
 void require(bool holds, const std::string& message) {
   if (!holds) throw std::invalid_argument(message);
@@ -61,6 +62,7 @@ Settings::Settings(std::size_t inputs, std::size_t outputs, LwprParameters param
   samples_to_trust = 2 * static_cast<double>(n_in);
   first_energy = std::max(given.init_S2, temperament.least_energy);
   largest_growth = temperament.largest_growth;
+  least_factor = temperament.least_factor;
 
   scales.inputs = scales_of("norm_in", given.norm_in, chosen.inputs, n_in);
   scales.outputs = scales_of("norm_out", given.norm_out, chosen.outputs, outputs);

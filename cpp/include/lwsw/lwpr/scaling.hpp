@@ -21,8 +21,7 @@ struct Data {
   double weight(std::size_t row) const noexcept { return weights != nullptr ? weights[row] : 1; }
 };
 
-/// A column's values in the rows that have weight.
-std::vector<double> column_of(const Data& data, Rows table, std::size_t column);
+std::vector<double> column_of(Rows table, std::size_t column);
 
 /// Chooses the scales of a model that was given none, and says when they no longer fit. A stream
 /// may start at rest or explore slowly, so scales are never final. The scaler keeps a bounded,
@@ -33,7 +32,7 @@ class Scaler {
 
   /// Takes note of a sample. Returns true if the scales have changed.
   bool observe(const double* x, const double* y, double weight, bool resting);
-  /// Starts afresh on a whole data set, in which some row has weight.
+  /// Starts afresh on a whole data set, whose rows all have weight.
   void adopt(const Data& data);
 
   /// Empty before the first sample. The scale of an input that has never varied is 0.

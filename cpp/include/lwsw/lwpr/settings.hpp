@@ -44,6 +44,8 @@ struct Settings {
   /// A step that would grow an entry of M by more than this many times M's largest is vetoed.
   /// The reference accepts any, so that one outlier can collapse a field to a point.
   double largest_growth;
+  /// The diagonal of M stays above this. A field that grows very wide never narrows again.
+  double least_factor;
   double penalty_per_input;  ///< The factor of M D in the gradient of the penalty.
   /// Distances beyond which a field does not learn, answer, or prevent a new field.
   double learning_reach;
