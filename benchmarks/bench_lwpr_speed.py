@@ -153,9 +153,9 @@ def report() -> str:
 
 Each cell is how many times faster than the reference library (1.2.6, one thread, `-O3
 -march=native`) we are, with our time for a row. The reference gets our model as a `.bin`, with its
-slopes cached, and is called from a C loop; we are called from Python. The two take {ROUNDS} turns on the
-same rows, with a cutoff of 0.001, and must agree afterwards. Times are medians of CPU time. Set
-`LWSW_REFERENCE_LWPR` to the path of the reference's shared library to run this.
+slopes cached, and is called from a C loop; we are called from Python. The two take {ROUNDS} turns
+on the same rows, with a cutoff of 0.001, and must agree afterwards. Times are medians of CPU time.
+Set `LWSW_REFERENCE_LWPR` to the path of the reference's shared library to run this.
 
 The 21 → 7 models learnt SARCOS's training rows (`init_D=0.25`, `init_alpha=1`, divided by standard
 deviations), and are timed on its test rows, one call a row.

@@ -31,6 +31,14 @@ def test_one_wild_target(parameters, row, wild):
 
 
 @both_modes
+@pytest.mark.parametrize("wild", [3, 5, 10])
+def test_one_doubtful_target(parameters, wild):
+    spoilt = Y.copy()
+    spoilt[2000] = wild
+    assert error(trained(parameters, Y=spoilt)) < 1.25 * error(trained(parameters))
+
+
+@both_modes
 def test_wild_values_in_fit(parameters):
     inputs, targets = X[:1500].copy(), Y[:1500].copy()
     clean = error(LWPR(2, 1, **parameters).fit(inputs, targets))

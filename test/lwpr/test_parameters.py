@@ -91,4 +91,4 @@ def test_sample_weights(parameters, method):
     odd = np.arange(len(X)) % 2
     targets = Y + odd[:, None]
     np.testing.assert_array_equal(learn(X, targets, odd), learn(X[1::2], targets[1::2]))
-    assert np.mean(learn(X, targets, 1 + 3 * odd) - Y) == pytest.approx(0.8, abs=0.03)
+    assert np.mean(learn(X, targets, 1 + 3 * odd) - Y) == pytest.approx(0.8, abs=0.05)

@@ -5,8 +5,9 @@
 namespace lwsw::lwpr {
 namespace {
 
-/// A value is wild this many spans outside the range of the others.
-constexpr double kWildSpans = 8;
+/// A value is wild this many spans outside the range of a few others, or of a thousand.
+constexpr double kWildSpansOfFew = 8;
+constexpr double kWildSpansOfMany = 2;
 constexpr std::size_t kFewestToJudge = 8;
 constexpr double kToleranceGain = 4;
 constexpr double kToleranceDecay = 0.99;
@@ -28,8 +29,11 @@ void Range::include(double value) noexcept {
   highest = std::max(highest, value);
 }
 
-bool Range::finds_wild(double value, double tolerance) const noexcept {
-  return excess(value) > kWildSpans * tolerance * (span() + 1e-6 * std::abs(highest));
+bool Range::finds_wild(double value, std::uint64_t samples, double tolerance) const noexcept {
+  if (excess(value) <= 0) return false;
+  const double spans = std::clamp(64 / std::sqrt(static_cast<double>(samples) + 1),
+                                  kWildSpansOfMany, kWildSpansOfFew);
+  return excess(value) > spans * tolerance * (span() + 1e-6 * std::abs(highest));
 }
 
 void Range::serialize(Archive& archive) {
@@ -38,7 +42,8 @@ void Range::serialize(Archive& archive) {
 }
 
 Range tame_range(std::vector<double> values) {
-  const std::size_t doubtful = values.size() < kFewestToJudge ? 0 : 1 + values.size() / 100;
+  const std::size_t samples = values.size();
+  const std::size_t doubtful = samples < kFewestToJudge ? 0 : 1 + samples / 100;
   const auto low = values.begin() + static_cast<std::ptrdiff_t>(doubtful);
   const auto high = values.end() - 1 - static_cast<std::ptrdiff_t>(doubtful);
   std::nth_element(values.begin(), low, values.end());
@@ -51,25 +56,28 @@ Range tame_range(std::vector<double> values) {
             [&](double a, double b) { return range.excess(a) < range.excess(b); });
   for (std::size_t k = 0; k < values.size(); ++k) {
     const bool first_of_several = range.span() == 0 && k + 1 < values.size();
-    if (first_of_several || !range.finds_wild(values[k])) range.include(values[k]);
+    if (first_of_several || !range.finds_wild(values[k], samples)) range.include(values[k]);
   }
   return range;
 }
 
 bool TargetGuard::admits(double target) noexcept {
   // A target that has never varied gives no measure, so the second change is believed.
-  if (range_.finds_wild(target, tolerance_) && !(range_.span() == 0 && has_refused_)) {
+  if (range_.finds_wild(target, samples_, tolerance_) && !(range_.span() == 0 && has_refused_)) {
     tolerance_ = std::min(tolerance_ * kToleranceGain, 1e300);
     has_refused_ = true;
     return false;
   }
   // Once the range has caught up, the tolerance has served its purpose.
-  tolerance_ = range_.finds_wild(target) ? 1 : std::max(1.0, tolerance_ * kToleranceDecay);
+  tolerance_ =
+      range_.finds_wild(target, samples_++) ? 1 : std::max(1.0, tolerance_ * kToleranceDecay);
   range_.include(target);
   return true;
 }
 
-void TargetGuard::serialize(Archive& archive) { archive(range_, tolerance_, has_refused_); }
+void TargetGuard::serialize(Archive& archive) {
+  archive(range_, samples_, tolerance_, has_refused_);
+}
 
 bool RestDetector::rests_at(const Settings& settings, const double* x) noexcept {
   double distance = 0;

@@ -115,7 +115,7 @@ void Lwpr::relearn(const Data& data, std::size_t passes) {
     std::vector<double> targets = lwpr::column_of(data.y, output);
     for (double& target : targets) target /= settings_.scales.outputs[output];
     const lwpr::Range tame = lwpr::tame_range(targets);
-    outputs_[output] = Output(lwpr::FieldTable(settings_), tame);
+    outputs_[output] = Output(lwpr::FieldTable(settings_), tame, data.x.count);
     outputs_[output].counts.wild = std::count_if(
         targets.begin(), targets.end(), [&](double target) { return tame.excess(target) > 0; });
   }

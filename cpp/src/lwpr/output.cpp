@@ -53,7 +53,7 @@ Outcome Output::open_with(const Settings& settings, const Sample& sample) {
   for (std::size_t at = 0; at < samples.size(); at += stride) seen.push_back(samples[at]);
   const Range tame = tame_range(seen);
   if (tame.span() == targets().span()) return outcome;
-  *this = Output(FieldTable(settings), tame);
+  *this = Output(FieldTable(settings), tame, kOpeningSamples);
   std::vector<double> x(settings.width);
   for (std::size_t at = 0; at < samples.size(); at += stride) {
     std::copy_n(&samples[at + 2], settings.n_in, x.data());

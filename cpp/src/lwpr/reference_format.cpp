@@ -220,7 +220,7 @@ std::unique_ptr<Lwpr> Lwpr::from_reference_bytes(std::string_view bytes) {
                              std::to_string(output) + ": " + error.what());
       }
     }
-    if (fields > 0) model->outputs_[output] = lwpr::Output(std::move(table), targets);
+    if (fields > 0) model->outputs_[output] = lwpr::Output(std::move(table), targets, 0);
     model->outputs_[output].counts.pruned = pruned;
     std::int64_t& most = model->settings_.given.max_fields;
     most = std::max(most, 2 * static_cast<std::int64_t>(std::min<std::size_t>(fields, 5000000)));

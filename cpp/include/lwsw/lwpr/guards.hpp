@@ -18,8 +18,8 @@ struct Range {
     return value > highest ? value - highest : lowest - value;
   }
   void include(double value) noexcept;
-  /// Whether `value` is too far outside to be believed at once.
-  bool finds_wild(double value, double tolerance = 1) const noexcept;
+  /// Whether `value` is too far outside a range of so many samples to be believed at once.
+  bool finds_wild(double value, std::uint64_t samples, double tolerance = 1) const noexcept;
   void serialize(Archive& archive);
 };
 
@@ -30,7 +30,8 @@ Range tame_range(std::vector<double> values);
 /// real change of level gets through after a few samples.
 class TargetGuard {
  public:
-  explicit TargetGuard(Range range = {}) : range_(range) {}
+  explicit TargetGuard(Range range = {}, std::uint64_t samples = 0)
+      : range_(range), samples_(samples) {}
 
   bool admits(double target) noexcept;
   void admit(double target) noexcept { range_.include(target); }
@@ -40,6 +41,7 @@ class TargetGuard {
 
  private:
   Range range_;
+  std::uint64_t samples_;
   double tolerance_ = 1;
   bool has_refused_ = false;
 };

@@ -51,9 +51,9 @@ class Output {
  public:
   /// For a stream, whose first samples show what targets are normal.
   explicit Output(const Settings& settings) : table(settings) {}
-  /// For targets known to lie in this range.
-  Output(FieldTable fields, Range targets)
-      : table(std::move(fields)), target_guard_(targets), opened_(true) {}
+  /// For targets known, from so many samples, to lie in this range.
+  Output(FieldTable fields, Range targets, std::uint64_t samples)
+      : table(std::move(fields)), target_guard_(targets, samples), opened_(true) {}
 
   /// Learns a sample of a stream, unless a guard objects. `crew` may be null.
   Outcome learn(const Settings& settings, const Sample& sample, bool resting, Crew* crew);
