@@ -9,7 +9,14 @@ from matplotlib.patches import Ellipse
 from lwsw_ros import LWPR
 
 SAMPLES = 100_000
-BY_HAND = {"init_D": 30, "init_alpha": 100, "w_gen": 0.2, "add_threshold": 0.9}
+BY_HAND = {
+    "init_D": 30,
+    "init_alpha": 250,
+    "w_gen": 0.2,
+    "meta": True,
+    "penalty": 1e-7,
+    "add_threshold": 0.9,
+}
 
 
 def score(predicted, truth, variance):
