@@ -125,6 +125,8 @@ bool Family::merge(std::size_t cell, std::size_t other) {
 
 bool Family::split(std::size_t cell, int attempts) {
   const Piece& piece = pieces_[cell];
+  // In a large cell one seed may well miss all that there is to find.
+  attempts += static_cast<int>(piece.samples.size() / (50 * least_support(n_in_)));
   std::optional<Pair> pair;
   for (int attempt = 0; attempt < attempts && !pair; ++attempt) {
     pair = propose_split(background_, piece.map, piece.samples, random_);
