@@ -1,6 +1,10 @@
+import sys
 from pathlib import Path
 
 import pytest
+
+# Not the `pythonpath` setting, which Humble's pytest lacks.
+sys.path.append(str(Path(__file__).parent / "support"))
 
 
 @pytest.fixture(scope="session")
