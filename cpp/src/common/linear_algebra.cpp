@@ -26,11 +26,32 @@ LWSW_INLINE Tile dots(const double* a, const double* b, std::size_t stride, std:
       }
     }
     for (std::size_t i = 0; i < kLanes; ++i) {
-      tile[i][j] = sum(sums[i][0]);
-      tile[i][j + 1] = sum(sums[i][1]);
+      const Lanes& x = sums[i][0];
+      const Lanes& y = sums[i][1];
+      const Lanes pairs = Lanes{x[0], y[0], x[2], y[2]} + Lanes{x[1], y[1], x[3], y[3]};
+      tile[i][j] = pairs[0] + pairs[2];
+      tile[i][j + 1] = pairs[1] + pairs[3];
     }
   }
   return tile;
+}
+
+/// The inverse of the transpose of the triangular tile on the diagonal at `first`.
+LWSW_INLINE Tile inverse_corner(const Square& factor, std::size_t first) {
+  Tile inverse = {};
+  for (std::size_t j = 0; j < kLanes; ++j) {
+    const double* row = factor[first + j] + first;
+    for (std::size_t i = 0; i <= j; ++i) {
+      inverse[i][j] = ((i == j ? 1 : 0) - dot(inverse[i].data(), row, j)) / row[j];
+    }
+  }
+  return inverse;
+}
+
+LWSW_INLINE Lanes times(Lanes row, const Tile& tile) {
+  Lanes product = {};
+  for (std::size_t k = 0; k < kLanes; ++k) product += row[k] * load(tile[k].data());
+  return product;
 }
 
 }  // namespace
@@ -47,21 +68,22 @@ LWSW_VECTORISED void add_gram(Square& gram, const double* rows, std::size_t leng
 }
 
 LWSW_VECTORISED void factorise(Square& matrix) {
-  std::vector<double> inverse_pivot(matrix.size);
-  for (std::size_t top = 0; top < matrix.size; top += kLanes) {
-    for (std::size_t left = 0; left <= top; left += kLanes) {
+  for (std::size_t left = 0; left < matrix.size; left += kLanes) {
+    const Tile known = dots(matrix[left], matrix[left], matrix.size, left);
+    for (std::size_t j = 0; j < kLanes; ++j) {
+      const double* pivot_row = matrix[left + j] + left;
+      for (std::size_t i = j; i < kLanes; ++i) {
+        double* row = matrix[left + i] + left;
+        const double rest = row[j] - known[i][j] - dot(row, pivot_row, j);
+        row[j] = i == j ? std::sqrt(std::max(1e-13 * row[j], rest)) : rest / pivot_row[j];
+      }
+    }
+    const Tile inverse = inverse_corner(matrix, left);
+    for (std::size_t top = left + kLanes; top < matrix.size; top += kLanes) {
       const Tile tile = dots(matrix[top], matrix[left], matrix.size, left);
-      for (std::size_t j = left; j < left + kLanes; ++j) {
-        for (std::size_t i = std::max(top, j); i < top + kLanes; ++i) {
-          double rest = matrix[i][j] - tile[i - top][j - left];
-          for (std::size_t k = left; k < j; ++k) rest -= matrix[i][k] * matrix[j][k];
-          if (i == j) {
-            matrix[i][i] = std::sqrt(std::max(1e-13 * matrix[i][i], rest));
-            inverse_pivot[i] = 1 / matrix[i][i];
-          } else {
-            matrix[i][j] = rest * inverse_pivot[j];
-          }
-        }
+      for (std::size_t i = 0; i < kLanes; ++i) {
+        double* row = matrix[top + i] + left;
+        store(row, times(load(row) - load(tile[i].data()), inverse));
       }
     }
   }
@@ -82,16 +104,13 @@ LWSW_VECTORISED void solve_upper(const Square& factor, double* vector) {
 
 LWSW_VECTORISED Square inverse_root(const Square& factor) {
   Square root(factor.size);
-  for (std::size_t top = 0; top < root.size; top += kLanes) {
-    for (std::size_t left = top; left < root.size; left += kLanes) {
+  for (std::size_t left = 0; left < root.size; left += kLanes) {
+    const Tile inverse = inverse_corner(factor, left);
+    for (std::size_t i = 0; i < kLanes; ++i) store(root[left + i] + left, load(inverse[i].data()));
+    for (std::size_t top = 0; top < left; top += kLanes) {
       const Tile tile = dots(root[top] + top, factor[left] + top, root.size, left - top);
-      for (std::size_t j = left; j < left + kLanes; ++j) {
-        const double inverse_pivot = 1 / factor[j][j];
-        for (std::size_t i = top; i < top + kLanes; ++i) {
-          double rest = (i == j ? 1 : 0) - tile[i - top][j - left];
-          for (std::size_t k = left; k < j; ++k) rest -= root[i][k] * factor[j][k];
-          root[i][j] = rest * inverse_pivot;
-        }
+      for (std::size_t i = 0; i < kLanes; ++i) {
+        store(root[top + i] + left, times(-load(tile[i].data()), inverse));
       }
     }
   }

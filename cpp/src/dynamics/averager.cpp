@@ -5,7 +5,7 @@
 namespace lwsw {
 namespace {
 
-constexpr double kWindow = 0.039;  // Seconds.
+constexpr double kWindow = 0.049;  // Seconds.
 /// Rows that jump about each end a window. These bound what that can cost.
 constexpr double kBurst = 2000;
 constexpr double kWindowsPerSecond = 50;

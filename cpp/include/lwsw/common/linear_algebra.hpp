@@ -1,10 +1,30 @@
 #pragma once
 
 #include <cstddef>
+#include <new>
 #include <vector>
 
 /// Dense symmetric algebra. Sizes and row lengths are multiples of kLanes: pad with `padded`.
 namespace lwsw {
+
+/// Starts storage on a cache line, so that no vector load straddles two.
+template <class T>
+struct LineAllocator {
+  using value_type = T;
+  static constexpr std::align_val_t kLine{64};
+
+  LineAllocator() = default;
+  template <class U>
+  explicit LineAllocator(const LineAllocator<U>& /*other*/) noexcept {}
+  T* allocate(std::size_t count) {
+    return static_cast<T*>(::operator new(count * sizeof(T), kLine));
+  }
+  void deallocate(T* storage, std::size_t /*count*/) noexcept { ::operator delete(storage, kLine); }
+  bool operator==(const LineAllocator& /*other*/) const noexcept { return true; }
+  bool operator!=(const LineAllocator& /*other*/) const noexcept { return false; }
+};
+
+using AlignedValues = std::vector<double, LineAllocator<double>>;
 
 /// A square matrix, row-major. Of a symmetric one, only the lower triangle is kept up to date.
 struct Square {
@@ -13,7 +33,7 @@ struct Square {
   const double* operator[](std::size_t row) const noexcept { return values.data() + row * size; }
 
   std::size_t size;
-  std::vector<double> values;
+  AlignedValues values;
 };
 
 /// gram += factor * A A', where A has `gram.size` rows of `length`.

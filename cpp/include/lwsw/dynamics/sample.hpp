@@ -45,8 +45,8 @@ void require_samples(const Archive& archive, const std::vector<Sample>& samples,
                      std::size_t joints);
 
 /// Carries a list whose length the model's size fixes.
-template <class T>
-void carry_sized(Archive& archive, std::vector<T>& items) {
+template <class List>
+void carry_sized(Archive& archive, List& items) {
   const std::size_t size = items.size();
   archive(items);
   archive.require(items.size() == size, "its sizes disagree");

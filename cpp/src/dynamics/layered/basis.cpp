@@ -66,7 +66,7 @@ std::size_t pairs_in(std::size_t window) {
 
 /// Effort is periodic in angle, linear in acceleration and quadratic in velocity.
 LWSW_VECTORISED void write_shared(const Basis::Terms& terms, std::size_t joints, std::size_t first,
-                                  std::size_t window, double* out) {
+                                  std::size_t window, double speed, double push, double* out) {
   const double* q = &terms.x[first];
   const double* v = q + joints;
   const double* a = v + joints;
@@ -89,16 +89,17 @@ LWSW_VECTORISED void write_shared(const Basis::Terms& terms, std::size_t joints,
     }
   }
   write_waves(inputs.data(), count, out);
-  out = std::copy_n(a, window, out + 2 * count);
+  out += 2 * count;
+  for (std::size_t i = 0; i < window; ++i) *out++ = push * a[i];
   for (std::size_t i = 0; i < window; ++i) {
-    for (std::size_t k = 0; k <= i; ++k) *out++ = v[i] * v[k];
+    for (std::size_t k = 0; k <= i; ++k) *out++ = speed * speed * v[i] * v[k];
   }
   for (std::size_t i = 0; i < window; ++i) {
-    for (std::size_t k = 0; k < 2 * window; ++k) *out++ = a[i] * singles[k];
+    for (std::size_t k = 0; k < 2 * window; ++k) *out++ = push * a[i] * singles[k];
   }
   for (std::size_t i = 0; i < window; ++i) {
-    inputs[4 * i] = 1 * singles[i];
-    inputs[4 * i + 1] = 1 * singles[window + i];
+    inputs[4 * i] = singles[i];
+    inputs[4 * i + 1] = singles[window + i];
     inputs[4 * i + 2] = 0.25 * v[i];
     inputs[4 * i + 3] = 0.15 * a[i];
   }
@@ -117,7 +118,7 @@ LWSW_VECTORISED double* write_drive(const Basis::Terms& terms, std::size_t joint
   *out++ = 3;
   *out++ = a;
   *out++ = v;
-  out = std::copy_n(steps.begin(), 4, out);
+  out = std::copy_n(steps.begin(), Basis::kSteps, out);
   for (const double moving : {steps[6], steps[7]}) {
     for (const double turning : {steps[4], steps[5]})
       *out++ = turning * std::sqrt(1 - moving * moving);
@@ -144,7 +145,7 @@ LWSW_VECTORISED void write_body(const Basis& basis, const Basis::Terms& terms, s
   const std::size_t joints = skeleton.size();
   std::size_t link = 0;
   while (skeleton[link].joint != joint) ++link;
-  const double load = terms.body_effort[joint] / effort_scale;
+  const double load = std::clamp(terms.body_effort[joint] / effort_scale, -1e3, 1e3);
   const double sign = smooth_sign(25 * terms.x[joints + joint]);
   for (const double value : {load, sign * load, sign * std::abs(load)}) *out++ = value;
   const std::size_t tip = chain_end(skeleton, link) - 1;
@@ -171,8 +172,9 @@ Basis::Basis(std::size_t joints) : coordinates(joints) {
     if (size > 0) groups_.push_back({size, usual, change});
     size_ += size;
   };
-  const double generic = 0.003, own = 0.03;
-  const double loaded = joints > kMaxLinks ? 1 : 0.03;
+  const double generic = 0.005;
+  const double own = 0.03;
+  const double loaded = joints > kMaxLinks ? 1 : 0.1;
   add(2 * window, generic, loaded);                                       // Angles,
   add(4 * pairs_in(window), generic, loaded);                             // their pairs,
   add(8 * (window - std::min<std::size_t>(window, 2)), generic, loaded);  // and their triples.
@@ -188,10 +190,10 @@ Basis::Basis(std::size_t joints) : coordinates(joints) {
   add(2 * kHarmonics + 1, generic, 0);  // Springs.
   add(2 * kOwnWaves, generic, 0);
   if (joints <= kMaxLinks) {
-    add(1, generic, 0.01);
-    add(2, generic, 0.01);
-    add(kInertialParameters, 0.03, 10);
-    add(2 * std::min(kCarriedLinks, joints - 1), 0.03, 1);
+    add(1, generic, 0.01);                                 // The body's effort.
+    add(2, generic, 0.01);                                 // Friction under load.
+    add(kInertialParameters, own, 10);                     // The last link.
+    add(2 * std::min(kCarriedLinks, joints - 1), own, 1);  // The other links.
   }
   groups_.back().size += padded(size_) - size_;
   size_ = padded(size_);
@@ -212,7 +214,6 @@ void Basis::prepare(Motion motion, Terms& terms) const noexcept {
   if (body.skeleton.empty()) return;
   std::array<JointState<double>, kMaxLinks> states;
   for (std::size_t joint = 0; joint < joints; ++joint) {
-    // A joint that may be either type is a slide or a hinge by the body's own choice.
     const double position = coordinates.restore(terms.x, joint);
     states[joint] = {position, std::cos(position), std::sin(position),
                      coordinates.restore(terms.x, joints + joint),
@@ -232,7 +233,10 @@ void Basis::write(const Terms& terms, std::size_t joint, double effort_scale,
   if (joint % block() == 0) {
     const std::size_t window = std::min(joints, kWindow);
     const std::size_t first = std::min(joint - std::min<std::size_t>(joint, 2), joints - window);
-    write_shared(terms, joints, first, window, features.data());
+    // Slow motion has small inertial torques, however large it is in its own units.
+    const double speed = std::min(1.0, coordinates.axis(joints + joint).unit);
+    const double push = std::min(1.0, coordinates.axis(2 * joints + joint).unit / 2);
+    write_shared(terms, joints, first, window, speed, push, features.data());
   }
   const double range = std::max(0.05, coordinates.axis(joint).usual);
   double* rest = write_drive(terms, joints, joint, range, &features[shared_size_]);

@@ -38,14 +38,14 @@ double nearness(const Scaled& x, const std::vector<double>& latest,
                 squared(0.35 * (x[n + i] - latest[n + i])) +
                 squared(0.14 * (x[2 * n + i] - latest[2 * n + i]));
   }
-  return std::exp(-std::pow(distance * 7 / static_cast<double>(n), 0.5));
+  return std::exp(-std::pow(distance * 7 / static_cast<double>(n), 0.75));
 }
 
 }  // namespace
 
 void LayeredFunction::Joint::serialize(Archive& archive) {
-  archive(offset, scale, limit, scatter, spread, wide_spread, latest_error, persistence,
-          local_share);
+  archive(offset, scale, limit, scatter, spread, wide_spread, stiction, latest_direction,
+          latest_error, persistence, local_share);
 }
 
 LayeredFunction::LayeredFunction(std::size_t count)
@@ -61,7 +61,7 @@ void LayeredFunction::answer(Motion motion, Answer& answer) const noexcept {
   basis.prepare(motion, terms);
   std::array<double, kMaxJoints> residuals;
   local.predict(terms.x.data(), residuals.data());
-  answer.nearness = nearness(terms.x, latest, basis.coordinates);
+  const double near = nearness(terms.x, latest, basis.coordinates);
   answer.familiarity = basis.coordinates.familiarity(terms.x);
   double doubt = 0;
   for (std::size_t index = 0; index < joints.size(); ++index) {
@@ -69,9 +69,15 @@ void LayeredFunction::answer(Motion motion, Answer& answer) const noexcept {
     basis.write(terms, index, joint.scale, features);
     const auto [mean, variance] =
         estimate(&draws[index * basis.size() * kDraws], features.data(), basis.size());
-    answer.parts[index] = {terms.body_effort[index] / joint.scale, mean, residuals[index],
-                           answer.nearness * joint.latest_error,
-                           std::sqrt(joint.scatter + variance)};
+    Parts& parts = answer.parts[index];
+    parts.body = terms.body_effort[index] / joint.scale;
+    parts.linear = mean;
+    parts.local = residuals[index];
+    parts.variance = variance;
+    parts.deviation = std::sqrt(joint.scatter + variance);
+    parts.direction = basis.direction(features.data());
+    parts.nearness = near / (1 + 2 * squared(parts.direction - joint.latest_direction));
+    parts.recent = parts.nearness * joint.latest_error;
     doubt += variance / static_cast<double>(joints.size());
   }
   answer.trust = answer.familiarity / (1 + doubt / kHalfTrust);
@@ -91,10 +97,11 @@ double LayeredFunction::predict(Motion motion, double* effort, double* deviation
     const double total = parts.lasting(joint) + joint.persistence * parts.recent;
     const double limit = joint.scale * joint.limit;
     effort[index] = std::min(std::max(joint.offset + joint.scale * total, -limit), limit);
-    const double spread = std::max(joint.spread, (1 - found.nearness) * joint.wide_spread);
+    const double known =
+        std::max(joint.spread * parts.deviation, (1 - parts.nearness) * parts.usual_error(joint));
     // Beyond the ranges seen, anything may happen: a limit, a cable, a wall.
     const double unknown = squared(squared(1 - found.familiarity));
-    deviation[index] = joint.scale * std::sqrt(squared(spread * parts.deviation) + unknown);
+    deviation[index] = joint.scale * std::sqrt(squared(known) + unknown);
   }
   return found.trust;
 }

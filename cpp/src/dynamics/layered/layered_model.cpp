@@ -7,11 +7,13 @@ namespace {
 
 /// Calibration judges predictions made up to this many seconds ahead.
 constexpr double kHorizon = 0.5;
-/// In samples: before anything can surprise, and the time that a change is given to be learnt.
-constexpr std::uint64_t kNovice = 100;
-constexpr std::uint64_t kChangeTime = 300;
-/// The weight of a remembered sample that had to be shifted, in seconds.
-constexpr double kShiftedWeight = 0.01;
+/// In samples: before anything can contradict the model, and the same after a change.
+constexpr std::uint64_t kNovice = 200;
+/// In samples after a change.
+constexpr std::uint64_t kRefitAfterChange = 150;
+constexpr std::uint64_t kUnsettled = 500;
+/// Where the model is less than sure, an error must be this many times larger to contradict it.
+constexpr double kAllowance = 3;
 
 }  // namespace
 
@@ -34,8 +36,8 @@ void LayeredModel::learn(double duration, Motion motion, const double* effort) {
   for (const Sample& sample : verdict.samples) absorb(sample);
   latest_ = window->mean;
   earlier_age_ += window->duration;
-  const bool due = !verdict.samples.empty() && (memory_.count() >= next_refit_ ||
-                                                misfits_ > 5 + memory_.samples().size() / 100);
+  const bool due = !verdict.samples.empty() &&
+                   (memory_.count() >= next_refit_ || misfits_ > 8 + memory_.samples().size() / 30);
   if (due) refit();
   if (due || verdict.changed || earlier_age_ >= kHorizon) {
     publish(earlier_);
@@ -48,17 +50,23 @@ Quarantine::Verdict LayeredModel::examine(const Averager::Window& window) {
   LayeredFunction::Answer answer;
   earlier_.answer(window.mean.motion(), answer);
   double surprise = 0;
+  double contradiction = 0;
   for (std::size_t index = 0; index < filters_.size(); ++index) {
     const LayeredFunction::Joint& joint = current_.joints[index];
     const double error = current_.scaled_effort(index, window.mean.effort()[index]) -
                          answer.parts[index].lasting(joint);
-    surprise =
-        std::max(surprise, std::abs(error) / (joint.wide_spread * answer.parts[index].deviation));
+    const double size = std::abs(error) / answer.parts[index].usual_error(joint);
+    surprise = std::max(surprise, size);
+    const bool sure = answer.parts[index].variance < joint.scatter;
+    contradiction = std::max(contradiction, sure ? size : size / kAllowance);
   }
-  const bool confident =
-      answer.trust > 0.5 && (memory_.count() > kNovice || window.mean.weight == 0);
+  const bool novice =
+      memory_.count() < change_ + kNovice && (window.mean.weight > 0 || window.moving > 0);
+  const double standing = novice ? 0 : answer.familiarity;
+  surprise *= standing;
+  contradiction *= std::pow(standing, 4) / (unsettled() ? kAllowance : 1);
   Quarantine::Verdict verdict =
-      quarantine_.judge(window.mean, window.duration, window.moving, surprise, confident);
+      quarantine_.judge(window.mean, window.duration, window.moving, surprise, contradiction);
   if (window.mean.weight == 0) return verdict;
   // The deviation is that of a single row, noise included.
   earlier_.answer(window.last_row.motion(), answer);
@@ -70,12 +78,16 @@ Quarantine::Verdict LayeredModel::examine(const Averager::Window& window) {
   return verdict;
 }
 
+bool LayeredModel::unsettled() const noexcept {
+  return change_ > 0 && memory_.count() < change_ + kUnsettled;
+}
+
 void LayeredModel::absorb(const Sample& sample) {
   Basis& basis = current_.basis;
   memory_.add(sample, basis.coordinates);
   if (earlier_.draws.empty()) return;
   Basis::Terms terms;
-  Basis::Features features;
+  alignas(64) Basis::Features features;
   basis.prepare(sample.motion(), terms);
   if (!basis.coordinates.cover(terms.x)) {
     ++misfits_;
@@ -84,21 +96,25 @@ void LayeredModel::absorb(const Sample& sample) {
   std::array<double, kMaxJoints> residuals;
   bool misfit = false;
   for (std::size_t index = 0; index < filters_.size(); ++index) {
-    const LayeredFunction::Joint& joint = current_.joints[index];
+    LayeredFunction::Joint& joint = current_.joints[index];
     const double effort = sample.effort()[index];
     basis.write(terms, index, joint.scale, features);
     const double target = current_.scaled_effort(index, effort - terms.body_effort[index]);
-    residuals[index] = filters_[index].update(features.data(), target, sample.weight);
-    misfit = misfit || std::abs(effort) > 0.7 * joint.limit * joint.scale;
+    residuals[index] =
+        filters_[index].update(basis, features.data(), target, sample.weight, unsettled(), random_);
+    misfit = misfit || std::abs(effort - joint.offset - terms.body_effort[index]) > 6 * joint.scale;
+    joint.stiction = filters_[index].stiction(basis);
+    // By small steps, so that a wild sample cannot lift it.
+    if (2 * std::abs(effort) > joint.limit * joint.scale) joint.limit *= 1.1;
   }
   misfits_ += misfit ? 1 : 0;
   learn_local(terms.x, residuals.data(), sample.weight);
 }
 
 void LayeredModel::begin_change(const std::vector<Sample>& samples) {
-  if (change_ == 0) next_refit_ = memory_.count() + kChangeTime;
   settle_change();
   change_ = memory_.count();
+  next_refit_ = change_ + kRefitAfterChange;
   std::vector<double> variances(filters_.size());
   LayeredFunction::Answer answer;
   for (const Sample& sample : samples) {
@@ -112,25 +128,24 @@ void LayeredModel::begin_change(const std::vector<Sample>& samples) {
   // A load that one joint feels now, the others will feel in other poses.
   const double largest = *std::max_element(variances.begin(), variances.end());
   for (std::size_t index = 0; index < filters_.size(); ++index) {
-    filters_[index].loosen(current_.basis, 4 * variances[index] + 1 * largest, random_);
+    filters_[index].begin_change(current_.basis, 4 * variances[index] + largest + 0.3, random_);
   }
 }
 
 void LayeredModel::settle_change() {
   Basis::Terms terms;
-  Basis::Features features;
+  alignas(64) Basis::Features features;
   for (Sample& sample : memory_.samples()) {
     if (sample.serial >= change_) break;
     current_.basis.prepare(sample.motion(), terms);
     for (std::size_t index = 0; index < filters_.size(); ++index) {
       const double scale = current_.joints[index].scale;
       current_.basis.write(terms, index, scale, features);
-      const double effort = sample.effort()[index] + scale * filters_[index].shift(features.data());
+      const double effort =
+          sample.effort()[index] + scale * filters_[index].change(features.data());
       if (all_usable(&effort, 1)) sample.effort()[index] = effort;
     }
-    sample.weight = std::min(sample.weight, kShiftedWeight);
   }
-  change_ = 0;
 }
 
 void LayeredModel::publish(LayeredFunction& function) const {
@@ -150,10 +165,12 @@ void LayeredModel::publish(LayeredFunction& function) const {
     const LayeredFunction::Parts& parts = answer.parts[index];
     const double error =
         current_.scaled_effort(index, latest_.effort()[index]) - parts.lasting(joint);
-    const double bound = 4 * joint.wide_spread * parts.deviation;
+    const double bound = 3 * parts.usual_error(joint);
+    joint.latest_direction = parts.direction;
     // A push is not followed. What outlasts one is, such as a load picked up at rest.
-    joint.latest_error = quarantine_.holding() ? 0 * std::min(std::max(error, -bound), bound)
-                                               : std::min(std::max(error, -bound), bound);
+    joint.latest_error = std::min(std::max(error, -bound), bound);
+    // While a joint rests, so does the friction that holds it.
+    joint.persistence += (1 - joint.persistence) * squared(1 - squared(parts.direction));
     if (quarantine_.persistent()) {
       joint.latest_error = error;
       joint.persistence = 1;

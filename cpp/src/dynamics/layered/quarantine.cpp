@@ -6,8 +6,8 @@ namespace lwsw {
 namespace {
 
 /// In usual deviations: what starts a quarantine, and what keeps it going.
-constexpr double kAlarming = 5;
-constexpr double kUnusual = 3;
+constexpr double kAlarming = 4;
+constexpr double kUnusual = 2.5;
 /// In seconds.
 constexpr double kLongestPush = 2.5;
 constexpr double kCalmEnough = 0.3;
@@ -21,11 +21,11 @@ constexpr double kDroppedShare = 0.05;
 bool Quarantine::persistent() const noexcept { return lasted_ > kLongestPush; }
 
 Quarantine::Verdict Quarantine::judge(const Sample& sample, double duration, double moving,
-                                      double surprise, bool confident) {
+                                      double surprise, double contradiction) {
   if (sample.weight > 0) held_.push_back(sample);
   dropped_ = std::max(0.0, dropped_ - kDroppedShare * moving);
   Verdict verdict;
-  if (holding() || (confident && surprise > kAlarming)) {
+  if (holding() || contradiction > kAlarming) {
     lasted_ += duration;
     moved_ += moving;
     calm_ += duration;
@@ -36,7 +36,9 @@ Quarantine::Verdict Quarantine::judge(const Sample& sample, double duration, dou
     // At rest, a lasting error may be mere stiction: only motion can show a change.
     verdict.changed = calm_ == 0 && moved_ > kLongestPush;
     if (calm_ < kCalmEnough && !verdict.changed) return verdict;
-    if (!verdict.changed && dropped_ + moved_ - calm_ < kMostDropped) {
+    // Brief errors, as at reversals, are the model's own.
+    const bool push = !verdict.changed && lasted_ - calm_ > 0.3;
+    if (push && dropped_ + moved_ - calm_ < kMostDropped) {
       dropped_ += std::max(0.0, moved_ - calm_);
       held_.erase(held_.begin(), held_.begin() + disturbed_);
     }

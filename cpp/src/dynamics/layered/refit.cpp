@@ -11,6 +11,7 @@ constexpr std::uint64_t kLongestWait = 1500;
 constexpr double kHeadroom = 3;
 /// The weight that counts as one sample for the local models, in seconds.
 constexpr double kLocalUnit = 0.04;
+constexpr double kLocalShrinkage = 5;
 
 /// The features of the remembered samples for the joints of one block.
 class FeatureTable {
@@ -39,7 +40,7 @@ class FeatureTable {
     }
   }
 
-  JointFilter::FeatureSource source(std::size_t place) const {
+  FeatureSource source(std::size_t place) const {
     return [this, place](std::size_t sample, double* features) {
       const float* row = &values_[sample * length_];
       std::copy_n(row + shared_ + place * own_, own_, std::copy_n(row, shared_, features));
@@ -56,12 +57,17 @@ class FeatureTable {
 
 }  // namespace
 
+std::size_t LayeredModel::former_samples() {
+  const std::vector<Sample>& samples = memory_.samples();
+  return std::count_if(samples.begin(), samples.end(),
+                       [this](const Sample& sample) { return sample.serial < change_; });
+}
+
 void LayeredModel::refit() {
-  settle_change();
   const std::vector<Sample>& samples = memory_.samples();
   const std::size_t n = filters_.size();
   Basis& basis = current_.basis;
-  finder_.improve(basis.body, samples, memory_.count(), averager_.types(), random_);
+  finder_.improve(basis.body, samples, former_samples(), averager_.types(), random_);
   basis.coordinates = Coordinates(samples, joint_types());
   memory_.rescale(basis.coordinates);
 
@@ -84,8 +90,8 @@ void LayeredModel::refit() {
   refit_local(refit_filters());
 
   const std::uint64_t count = memory_.count();
-  next_refit_ =
-      count + std::clamp<std::uint64_t>(count < 64 ? 2 * count : count * 0.6, 7, kLongestWait);
+  const std::uint64_t age = count - change_;
+  next_refit_ = count + std::clamp<std::uint64_t>(age < 64 ? 2 * age : age * 0.6, 7, kLongestWait);
   misfits_ = 0;
 }
 
@@ -99,8 +105,10 @@ std::vector<std::vector<double>> LayeredModel::refit_filters() {
     FeatureTable table(current_, memory_.samples(), first, joints);
     for (std::size_t place = 0; place < joints; ++place) {
       JointFilter& filter = filters_[first + place];
-      filter.refit(basis, table.source(place), weights, table.targets[place], random_);
+      filter.refit(basis, table.source(place), former_samples(), weights, table.targets[place],
+                   random_);
       current_.joints[first + place].scatter = filter.scatter();
+      current_.joints[first + place].stiction = filter.stiction(basis);
       residuals.push_back(std::move(table.targets[place]));
     }
   }
@@ -111,11 +119,11 @@ void LayeredModel::refit_local(const std::vector<std::vector<double>>& residuals
   const std::size_t n = filters_.size();
   std::vector<double> widths;
   // Fields widen with the number of joints, as distances do.
-  const double size = 1 * std::sqrt(static_cast<double>(n) / 7);
-  for (const double width : {0.6, 1.2, 2.5}) {
+  const double size = std::sqrt(static_cast<double>(n) / 7);
+  for (const double width : {0.45, 0.9, 1.9}) {
     widths.insert(widths.end(), n, width * size);
   }
-  local_ = Blender(n, widths, 10);
+  local_ = Blender(n, widths, kLocalShrinkage);
   const std::vector<Sample>& samples = memory_.samples();
   std::array<double, kMaxJoints> row;
   for (std::size_t i = 0; i < samples.size(); ++i) {

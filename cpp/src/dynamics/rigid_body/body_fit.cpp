@@ -10,6 +10,8 @@ constexpr std::size_t kPerLink = RigidBody::kPerLink;
 constexpr double kUsualLength = 0.3;  // Metres.
 /// Errors count by their square below this share of a joint's scale, and by their size above.
 constexpr double kSoftening = 0.03;
+/// Of the Student distribution, for the priors with heavy tails.
+constexpr double kTailPower = 8;
 
 /// Writes the rigid-body efforts: per link, one for each observation.
 LWSW_VECTORISED void efforts_of(const RigidBody& body, const Observations& data, double* efforts) {
@@ -53,14 +55,14 @@ class Problem {
       const Observations::Joint& joint = data.joints[skeleton[link].joint];
       carried = std::max(carried, joint.magnitude);
       double* prior = &prior_[link * kPerLink];
-      const double moment = 1 * carried / kGravity;
+      const double moment = carried / kGravity;
       prior[0] = moment / kUsualLength;
       std::fill_n(prior + 1, 3, moment);
       std::fill_n(prior + 4, 6, moment * kUsualLength * 0.5);
       std::fill_n(prior + RigidBody::kOffset, 3, kUsualLength);
-      std::fill_n(prior + RigidBody::kTilt, 3, 0.03);
-      prior[RigidBody::kLogGain] = 0.1;
-      std::fill_n(prior + RigidBody::kDrive, 4, 0.5 * joint.scale);
+      std::fill_n(prior + RigidBody::kTilt, 3, 0.01);
+      prior[RigidBody::kLogGain] = 0.03;
+      std::fill_n(prior + RigidBody::kDrive, 4, 0.5 * std::min(joint.scale, joint.magnitude));
       if (skeleton[link].root) carried = 0;
     }
   }
@@ -87,7 +89,7 @@ class Problem {
     }
     for (std::size_t i = 0; i < prior_.size(); ++i) {
       const double size = squared(body.parameters[i] / prior_[i]);
-      total += heavy_tailed(i) ? std::log1p(size) : size / 2;
+      total += heavy_tailed(i) ? kTailPower * std::log1p(size / (2 * kTailPower)) : size / 2;
     }
     return total;
   }
@@ -123,7 +125,7 @@ class Problem {
     }
     for (std::size_t i = 0; i < curvature_.size; ++i) {
       const double size = i < prior_.size() ? body.parameters[i] / prior_[i] : 0;
-      const double precision = heavy_tailed(i) ? 2 / (1 + size * size) : 1;
+      const double precision = heavy_tailed(i) ? 1 / (1 + size * size / (2 * kTailPower)) : 1;
       curvature_[i][i] += precision;
       descent_[i] -= precision * size;
     }
@@ -169,13 +171,21 @@ class Problem {
 
   const Observations& data_;
   std::size_t links_;
-  std::vector<double> prior_, efforts_, errors_, noise_, slopes_, descent_;
+  std::vector<double> prior_, efforts_, errors_, noise_, descent_;
+  AlignedValues slopes_;
   Square curvature_;
 };
 
 }  // namespace
 
 double fit_body(RigidBody& body, const Observations& observations, std::size_t steps) {
+  const auto log_gain = [&body](std::size_t link) -> double& {
+    return body.parameters[link * kPerLink + RigidBody::kLogGain];
+  };
+  for (std::size_t link = 0; link < body.skeleton.size(); ++link) {
+    if (body.gains[link] == 0) log_gain(link) = 0;
+  }
+  body.assemble();
   Problem problem(body.skeleton, observations);
   double cost = problem.cost(body);
   double damping = 1;
@@ -190,7 +200,11 @@ double fit_body(RigidBody& body, const Observations& observations, std::size_t s
     }
     if (!(cost < before - 0.5)) break;
   }
-  return cost;
+  for (std::size_t link = 0; link < body.skeleton.size(); ++link) {
+    if (observations.joints[body.skeleton[link].joint].silent) log_gain(link) = RigidBody::kMuted;
+  }
+  body.assemble();
+  return cost + rarity(body.skeleton, observations);
 }
 
 }  // namespace lwsw

@@ -32,7 +32,8 @@ Observations::Observations(const std::vector<Sample>& samples, std::size_t most)
   const std::vector<Sample> chosen = select_by_weight(samples, count, total);
   // Rows that jump about are each a sample, however short a time they stand for.
   const double worth = std::max(total / kCorrelationTime, static_cast<double>(samples.size()) / 8);
-  independent = std::min(static_cast<double>(count), worth);
+  // A robot that repeats itself repeats its errors, so their worth has a ceiling.
+  independent = std::min({static_cast<double>(count), worth, 100.0});
   const std::size_t n = joints.size();
   for (std::size_t index = 0; index < n; ++index) {
     Joint& joint = joints[index];
@@ -51,6 +52,11 @@ Observations::Observations(const std::vector<Sample>& samples, std::size_t most)
     const Spread effort = column(3, joint.effort);
     joint.scale = effort_scale(effort);
     joint.magnitude = std::max(effort.magnitude(), joint.scale);
+    joint.silent = effort.lowest == effort.highest;
+    if (joint.silent) {
+      joint.scale = 1e40;
+      joint.magnitude = 1e-30;
+    }
     joint.travel = position.highest - position.lowest;
     joint.drive.resize(4 * count);
     for (std::size_t i = 0; i < count; ++i) {

@@ -54,7 +54,7 @@ void RigidBody::assemble() {
     }
     mounts[link].offset = {own[kOffset], own[kOffset + 1], own[kOffset + 2]};
     mounts[link].prismatic = skeleton[link].prismatic;
-    gains[link] = std::exp(std::clamp(own[kLogGain], -20.0, 20.0));
+    gains[link] = own[kLogGain] <= kMuted ? 0 : std::exp(std::min(own[kLogGain], -kMuted));
   }
 }
 

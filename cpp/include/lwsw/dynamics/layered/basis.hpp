@@ -10,13 +10,16 @@ struct FeatureGroup {
   std::size_t size;
   double usual;   ///< The variance that the group usually explains, in squared effort scales.
   double change;  ///< How much of a change of load it takes.
+
+  double usual_weight() const noexcept { return usual / static_cast<double>(size); }
 };
 
 /// The features on which each joint's effort is linear. A joint has its own, after those that it
 /// shares with its neighbours in a block.
 class Basis {
  public:
-  static constexpr std::size_t kMostFeatures = 640;
+  static constexpr std::size_t kMostFeatures = 512;
+  static constexpr std::size_t kSteps = 4;
   using Features = std::array<double, kMostFeatures>;
 
   /// What the features of one motion have in common.
@@ -34,6 +37,11 @@ class Basis {
   /// Features per joint, a multiple of kLanes.
   std::size_t size() const noexcept { return size_; }
   std::size_t shared_size() const noexcept { return shared_size_; }
+  /// The first of a joint's kSteps features of Coulomb friction, which rise ever more gently
+  /// from -1 to 1 with its velocity.
+  std::size_t friction() const noexcept { return shared_size_ + 3; }
+  /// The joint's direction of travel, from -1 to 1.
+  double direction(const double* features) const noexcept { return features[friction() + 1]; }
   /// Joints per block.
   std::size_t block() const noexcept;
 

@@ -17,6 +17,8 @@ class LayeredFunction final : public TorqueFunction {
     double scatter = 1;
     double spread = 1;       ///< Real errors over the deviation that the linear model expects,
     double wide_spread = 1;  ///< and the same without the help of the latest error.
+    double stiction = 0;     ///< The variance that rest adds.
+    double latest_direction = 0;
     double latest_error = 0;
     double persistence = 0;  ///< The share of the latest error that is still there soon after.
     double local_share = 1;
@@ -28,6 +30,15 @@ class LayeredFunction final : public TorqueFunction {
   struct Parts {
     double body, linear, local, recent;
     double deviation;  ///< What the linear model expects of the error.
+    double variance;   ///< The part of its square that comes from the weights.
+    double direction;
+    double nearness;  ///< To the latest motion.
+
+    /// The deviation of the error of `lasting`.
+    double usual_error(const Joint& joint) const noexcept {
+      return std::sqrt(squared(joint.wide_spread * deviation) +
+                       joint.stiction * (1 - squared(direction)));
+    }
 
     double lasting(const Joint& joint) const noexcept {
       return body + linear + joint.local_share * local;
@@ -36,7 +47,6 @@ class LayeredFunction final : public TorqueFunction {
 
   struct Answer {
     std::array<Parts, kMaxJoints> parts;
-    double nearness;  ///< To the latest motion.
     double familiarity;
     double trust;
   };

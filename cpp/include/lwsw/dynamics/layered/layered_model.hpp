@@ -26,11 +26,15 @@ class LayeredModel final : public TorqueModel {
  private:
   /// Tests the earlier function on a window, and returns what may be learnt.
   Quarantine::Verdict examine(const Averager::Window& window);
+  /// Whether the load has changed lately.
+  bool unsettled() const noexcept;
   void absorb(const Sample& sample);
   /// Prepares to learn a change that these samples have shown.
   void begin_change(const std::vector<Sample>& samples);
-  /// Shifts the efforts remembered from before a change to what they would be now.
+  /// Shifts the efforts remembered from before the last change to what they would be now.
   void settle_change();
+  /// The number of remembered samples from before the last change.
+  std::size_t former_samples();
   void publish(LayeredFunction& function) const;
 
   // In refit.cpp.
@@ -54,7 +58,7 @@ class LayeredModel final : public TorqueModel {
   Random random_;
   std::uint64_t next_refit_ = 0;
   std::uint64_t misfits_ = 0;  ///< Samples since the last refit that outgrew its scales.
-  std::uint64_t change_ = 0;   ///< The serial of the first sample after an unsettled change, or 0.
+  std::uint64_t change_ = 0;   ///< The serial of the first sample after the last change, or 0.
 };
 
 }  // namespace lwsw

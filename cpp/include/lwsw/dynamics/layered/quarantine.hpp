@@ -13,10 +13,11 @@ class Quarantine {
     bool changed = false;
   };
 
-  /// `surprise` is the largest error in usual deviations. Only a `confident` model is contradicted.
+  /// `surprise` is the largest error in usual deviations. `contradiction` is the same among
+  /// the joints of which the model is sure.
   /// `moving` is the part of `duration` in which the robot moved.
   Verdict judge(const Sample& sample, double duration, double moving, double surprise,
-                bool confident);
+                double contradiction);
 
   bool holding() const noexcept { return lasted_ > 0; }
   /// Whether the surprise has lasted longer than a push does.

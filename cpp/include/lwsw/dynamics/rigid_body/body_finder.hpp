@@ -11,8 +11,8 @@ class BodyFinder {
  public:
   explicit BodyFinder(std::size_t joints) : inferred_(joints, JointType::kUnknown) {}
 
-  /// `count` is the number of samples ever learnt.
-  void improve(RigidBody& body, const std::vector<Sample>& samples, std::uint64_t count,
+  /// The first `former` samples are from before the last change of load.
+  void improve(RigidBody& body, const std::vector<Sample>& samples, std::size_t former,
                const std::vector<JointType>& known, Random& random);
   /// The known types, with the inferred ones in place of those unknown.
   std::vector<JointType> complete(std::vector<JointType> known) const;
@@ -20,8 +20,10 @@ class BodyFinder {
 
  private:
   std::vector<JointType> inferred_;
-  Skeleton searched_;  ///< Where the next search starts.
-  std::uint64_t last_search_ = 0;
+  /// Where the next searches start: the best by each kind of search.
+  Skeleton ordered_;
+  Skeleton rewired_;
+  std::uint64_t next_search_ = 0;
 };
 
 }  // namespace lwsw

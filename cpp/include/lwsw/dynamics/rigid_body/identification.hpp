@@ -19,6 +19,7 @@ class Observations {
     double scale;
     double magnitude;  ///< Root mean square of the effort.
     double travel;
+    bool silent;  ///< Its effort is constant, and so says nothing.
   };
 
   Observations(const std::vector<Sample>& samples, std::size_t most);
@@ -40,10 +41,14 @@ class Observations {
   std::vector<Joint> joints;
 };
 
-/// The best skeleton among `trials` random changes of `start`, or of a usual arm if that is empty.
-/// Joints keep the types that are known.
-Skeleton search_skeleton(const Observations& observations, Skeleton start,
-                         const std::vector<JointType>& types, std::size_t trials, Random& random);
+/// The prior cost of a skeleton: slides, several chains and joints out of order are rare.
+double rarity(const Skeleton& skeleton, const Observations& observations);
+
+/// One skeleton for the observations under each load, by simulated annealing from the best of
+/// `starts` and of the usual arms. Joints keep the types that are known, and unless `rewire`, their
+/// order; then their efforts are also taken to have one unit.
+Skeleton search_skeleton(const std::vector<Observations>& loads, std::vector<Skeleton> starts,
+                         const std::vector<JointType>& types, bool rewire, Random& random);
 
 /// The type of each joint, where the other type would explain the efforts much worse.
 std::vector<JointType> evident_types(const Observations& observations, const Skeleton& skeleton);

@@ -46,6 +46,9 @@ struct RigidBody {
     kPerLink = kDrive + 4,
   };
 
+  /// The log gain of a joint that reports no torque.
+  static constexpr double kMuted = -20;
+
   /// With no mass, and all joints at one point.
   explicit RigidBody(Skeleton shape = {});
 
