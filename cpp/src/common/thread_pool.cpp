@@ -148,7 +148,7 @@ void Crew::assemble(std::size_t threads, const std::function<void(Crew&)>& lead)
 void Crew::share(std::size_t count, const Task& task) {
   task_ = &task;
   done_ = 0;
-  unclaimed_ = count << 32;
+  unclaimed_ = count << 32U;
   while (done_ < count) {
     if (!take(true)) std::this_thread::yield();
   }
@@ -156,7 +156,7 @@ void Crew::share(std::size_t count, const Task& task) {
 }
 
 bool Crew::take(bool front) noexcept {
-  constexpr std::uint64_t kOneEnd = std::uint64_t{1} << 32;
+  constexpr std::uint64_t kOneEnd = std::uint64_t{1} << 32U;
   std::uint64_t range = unclaimed_;
   do {
     if (range % kOneEnd == range / kOneEnd) return false;

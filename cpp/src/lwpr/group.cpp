@@ -83,7 +83,7 @@ LWSW_INLINE Mask publish(const Quad& quad, std::size_t count, FieldTable& table)
   std::uint8_t* all_trusted = table.trusted.data();
   for (std::size_t lane = kLanes; lane-- > 0;) {
     all_offsets[quad.indices[lane]] = offsets[lane];
-    all_trusted[quad.indices[lane]] = trusted[lane] & 1;
+    all_trusted[quad.indices[lane]] = trusted[lane] != 0 ? 1 : 0;
   }
   return 0 * offsets == 0;
 }

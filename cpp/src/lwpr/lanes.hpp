@@ -20,7 +20,7 @@ LWSW_INLINE Lanes greater(Lanes a, Lanes b) { return a > b ? a : b; }
 LWSW_INLINE Lanes swap_halves(Lanes a) { return Lanes{a[2], a[3], a[0], a[1]}; }
 LWSW_INLINE bool any(Mask mask) {
   const Mask folded = mask | Mask(swap_halves(Lanes(mask)));
-  return (folded[0] | folded[1]) != 0;
+  return (static_cast<std::uint64_t>(folded[0]) | static_cast<std::uint64_t>(folded[1])) != 0;
 }
 
 LWSW_INLINE Lanes square_root(Lanes values) {

@@ -95,7 +95,7 @@ LWSW_VECTORISED void scan_slice(const FieldTable& table, const double* x, Kernel
   store(result.distances + count, splat(1e9));
 
   const std::size_t end = padded(count);
-  if (kernel.bisquare) {
+  if (kernel.bisquare) {  // NOLINT(bugprone-branch-clone): it cannot see into the pragmas.
 #pragma omp simd
     for (std::size_t k = 0; k < end; ++k) {
       result.activations[k] = Kernel::bisquare_at(result.distances[k]);

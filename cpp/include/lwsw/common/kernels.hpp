@@ -72,7 +72,7 @@ LWSW_INLINE double vector_exp(double x) {
                       r2 * (1.0 / 3628800 + r * (1.0 / 39916800)) + r4 * (1.0 / 479001600);
   std::uint64_t bits = 0;
   std::memcpy(&bits, &shifted, sizeof bits);
-  bits = (bits + 1023) << 52;
+  bits = (bits + 1023) << 52U;
   double power = 0;
   std::memcpy(&power, &bits, sizeof power);
   return x < -708 ? 0 : (low + r4 * (middle + r4 * high)) * power;
