@@ -29,16 +29,19 @@ double Calibration::Share::update(double output, double error) {
   return std::clamp((product + 0.7) / (energy + 1), 0.0, 1.0);
 }
 
-void Calibration::observe(const LayeredFunction::Parts& parts, double effort, bool disturbed,
-                          LayeredFunction::Joint& joint) {
-  const double eagerness = 4 / (static_cast<double>(++count_) + 8);
+void Calibration::observe_row(const LayeredFunction::Parts& parts, double effort,
+                              LayeredFunction::Joint& joint) {
+  ++count_;
+  const double error = effort - parts.lasting(joint) - joint.persistence * parts.recent;
+  track(joint.spread, error / parts.expected_error(joint), {2, 0.05}, std::max(0.15, eagerness()));
+}
+
+void Calibration::observe_mean(const LayeredFunction::Parts& parts, double effort,
+                               LayeredFunction::Joint& joint) {
   const double lasting_error = (effort - parts.lasting(joint)) / parts.deviation;
   const double recent = parts.recent / parts.deviation;
-  track(joint.spread, lasting_error - joint.persistence * recent, {2, 0.05},
-        std::max(0.15, eagerness));
-  if (disturbed) return;
   // Slowly, so that a load that comes on gradually still stands out.
-  track(joint.wide_spread, lasting_error, {1.28, 0.2}, std::max(0.01, 2 * eagerness));
+  track(joint.wide_spread, lasting_error, {1.28, 0.2}, std::max(0.01, 2 * eagerness()));
   joint.persistence = recent_.update(recent, lasting_error);
   joint.local_share = local_.update(parts.local / parts.deviation,
                                     (effort - parts.body - parts.linear) / parts.deviation);

@@ -7,7 +7,7 @@
 namespace lwsw {
 namespace {
 
-/// Trust is one half where the weights' uncertainty is this share of the efforts' variance.
+/// Trust is one half where the model's uncertainty is this share of the efforts' variance.
 constexpr double kHalfTrust = 0.15;
 
 LWSW_VECTORISED JointFilter::Estimate estimate(const float* draws, const double* features,
@@ -44,8 +44,8 @@ double nearness(const Scaled& x, const std::vector<double>& latest,
 }  // namespace
 
 void LayeredFunction::Joint::serialize(Archive& archive) {
-  archive(offset, scale, limit, scatter, spread, wide_spread, stiction, latest_direction,
-          latest_error, persistence, local_share);
+  archive(offset, scale, usual, limit, drift, scatter, spread, wide_spread, stiction,
+          latest_direction, latest_error, persistence, local_share);
 }
 
 LayeredFunction::LayeredFunction(std::size_t count)
@@ -78,7 +78,8 @@ void LayeredFunction::answer(Motion motion, Answer& answer) const noexcept {
     parts.direction = basis.direction(features.data());
     parts.nearness = near / (1 + 2 * squared(parts.direction - joint.latest_direction));
     parts.recent = parts.nearness * joint.latest_error;
-    doubt += variance / static_cast<double>(joints.size());
+    parts.doubt = variance * squared(std::max(1.0, joint.wide_spread));
+    doubt += (parts.doubt + 0.3 * joint.drift) / static_cast<double>(joints.size());
   }
   answer.trust = answer.familiarity / (1 + doubt / kHalfTrust);
 }
@@ -94,11 +95,13 @@ double LayeredFunction::predict(Motion motion, double* effort, double* deviation
   for (std::size_t index = 0; index < joints.size(); ++index) {
     const Joint& joint = joints[index];
     const Parts& parts = found.parts[index];
-    const double total = parts.lasting(joint) + joint.persistence * parts.recent;
+    double total = parts.lasting(joint) + joint.persistence * parts.recent;
+    // Where the model could be wrong by more than the effort varies, the mean is a better guess.
+    total = joint.usual + (total - joint.usual) / (1 + squared(parts.doubt));
     const double limit = joint.scale * joint.limit;
     effort[index] = std::min(std::max(joint.offset + joint.scale * total, -limit), limit);
-    const double known =
-        std::max(joint.spread * parts.deviation, (1 - parts.nearness) * parts.usual_error(joint));
+    const double known = std::max(joint.spread * parts.expected_error(joint),
+                                  squared(squared(1 - parts.nearness)) * parts.usual_error(joint));
     // Beyond the ranges seen, anything may happen: a limit, a cable, a wall.
     const double unknown = squared(squared(1 - found.familiarity));
     deviation[index] = joint.scale * std::sqrt(squared(known) + unknown);

@@ -68,12 +68,16 @@ Quarantine::Verdict LayeredModel::examine(const Averager::Window& window) {
   Quarantine::Verdict verdict =
       quarantine_.judge(window.mean, window.duration, window.moving, surprise, contradiction);
   if (window.mean.weight == 0) return verdict;
-  // The deviation is that of a single row, noise included.
-  earlier_.answer(window.last_row.motion(), answer);
+  LayeredFunction::Answer row;
+  earlier_.answer(window.last_row.motion(), row);
   for (std::size_t index = 0; index < filters_.size(); ++index) {
-    calibrations_[index].observe(answer.parts[index],
-                                 current_.scaled_effort(index, window.last_row.effort()[index]),
-                                 quarantine_.holding(), current_.joints[index]);
+    const auto effort = [&](const Sample& sample) {
+      return current_.scaled_effort(index, sample.effort()[index]);
+    };
+    LayeredFunction::Joint& joint = current_.joints[index];
+    calibrations_[index].observe_row(row.parts[index], effort(window.last_row), joint);
+    if (quarantine_.holding()) continue;
+    calibrations_[index].observe_mean(answer.parts[index], effort(window.mean), joint);
   }
   return verdict;
 }
@@ -129,6 +133,7 @@ void LayeredModel::begin_change(const std::vector<Sample>& samples) {
   const double largest = *std::max_element(variances.begin(), variances.end());
   for (std::size_t index = 0; index < filters_.size(); ++index) {
     filters_[index].begin_change(current_.basis, 4 * variances[index] + largest + 0.3, random_);
+    calibrations_[index].begin_change();
   }
 }
 

@@ -85,13 +85,15 @@ void LayeredModel::refit() {
     LayeredFunction::Joint& joint = current_.joints[index];
     joint.offset = Spread(std::move(unexplained[index])).mean;
     joint.scale = effort_scale(effort);
+    joint.usual = current_.scaled_effort(index, effort.mean);
     joint.limit = kHeadroom * std::max({-effort.lowest, effort.highest, joint.scale}) / joint.scale;
   }
   refit_local(refit_filters());
 
   const std::uint64_t count = memory_.count();
   const std::uint64_t age = count - change_;
-  next_refit_ = count + std::clamp<std::uint64_t>(age < 64 ? 2 * age : age * 0.6, 7, kLongestWait);
+  next_refit_ = count + std::clamp<std::uint64_t>(age < 64 || change_ > 0 ? 3 * age / 2 : age * 0.6,
+                                                  7, kLongestWait);
   misfits_ = 0;
 }
 
@@ -108,6 +110,7 @@ std::vector<std::vector<double>> LayeredModel::refit_filters() {
       filter.refit(basis, table.source(place), former_samples(), weights, table.targets[place],
                    random_);
       current_.joints[first + place].scatter = filter.scatter();
+      current_.joints[first + place].drift = filter.noise();
       current_.joints[first + place].stiction = filter.stiction(basis);
       residuals.push_back(std::move(table.targets[place]));
     }

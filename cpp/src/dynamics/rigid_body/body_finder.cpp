@@ -7,8 +7,10 @@
 namespace lwsw {
 namespace {
 
-/// In samples: the first search, and the longest time between two.
-constexpr std::uint64_t kFirstSearch = 100;
+/// In samples: the first search, how long searches go on after a change, and the
+/// longest time between two.
+constexpr std::uint64_t kFirstSearch = 45;
+constexpr std::uint64_t kLongestChange = 500;
 constexpr std::uint64_t kLongestWait = 6000;
 
 }  // namespace
@@ -25,7 +27,7 @@ void BodyFinder::improve(RigidBody& body, const std::vector<Sample>& samples, st
   if (changing) major.swap(minor);
   const Observations observations(major, 200);
   double cost = body.skeleton.empty() ? INFINITY : fit_body(body, observations, 4);
-  if (count < next_search_ && !changing) return;
+  if (count < next_search_ && !(changing && minor.size() < kLongestChange)) return;
 
   std::vector<Observations> loads = {Observations(major, 100)};
   if (minor.size() >= kFirstSearch) loads.emplace_back(minor, 100);
@@ -33,14 +35,22 @@ void BodyFinder::improve(RigidBody& body, const std::vector<Sample>& samples, st
     return loads.size() > 1 && !skeleton.empty() ? Judge(loads.back(), false).cost(skeleton) : 0;
   };
   ordered_ = search_skeleton(loads, {body.skeleton, ordered_, rewired_}, known, false, random);
-  rewired_ = search_skeleton(loads, {body.skeleton, ordered_, rewired_}, known, true, random);
+  if (!changing)
+    rewired_ = search_skeleton(loads, {body.skeleton, ordered_, rewired_}, known, true, random);
   const Skeleton before = body.skeleton;
   const double cost_before = cost += minor_cost(before);
   for (const Skeleton* skeleton : {&ordered_, &rewired_}) {
-    if (*skeleton == before || (skeleton == &rewired_ && rewired_ == ordered_)) continue;
+    if (*skeleton == before || (skeleton == &rewired_ && (changing || rewired_ == ordered_)))
+      continue;
     RigidBody rival(*skeleton);
     const double reached = fit_body(rival, observations, 15) + minor_cost(*skeleton);
     if (reached < cost || body.skeleton.empty()) body = std::move(rival), cost = reached;
+  }
+  if (!changing) {
+    RigidBody skewed = body;
+    fit_body(skewed, observations, 10, true);
+    const double reached = fit_body(skewed, observations, 3) + minor_cost(skewed.skeleton);
+    if (reached < cost) body = std::move(skewed), cost = reached;
   }
   // A search that gained much may gain more soon.
   const bool gained = cost < cost_before - 0.2 * observations.independent;

@@ -48,7 +48,7 @@ LWSW_VECTORISED void inertial_slopes(const RigidBody& body, const Observations& 
 /// Robust nonlinear least squares, with each parameter measured in its prior deviations.
 class Problem {
  public:
-  Problem(const Skeleton& skeleton, const Observations& data)
+  Problem(const Skeleton& skeleton, const Observations& data, bool skewed)
       : data_(data), links_(skeleton.size()), prior_(links_ * kPerLink) {
     double carried = 0;
     for (std::size_t link = links_; link-- > 0;) {
@@ -60,7 +60,7 @@ class Problem {
       std::fill_n(prior + 1, 3, moment);
       std::fill_n(prior + 4, 6, moment * kUsualLength * 0.5);
       std::fill_n(prior + RigidBody::kOffset, 3, kUsualLength);
-      std::fill_n(prior + RigidBody::kTilt, 3, 0.01);
+      std::fill_n(prior + RigidBody::kTilt, 3, skewed ? 0.5 : 0.01);
       prior[RigidBody::kLogGain] = 0.03;
       std::fill_n(prior + RigidBody::kDrive, 4, 0.5 * std::min(joint.scale, joint.magnitude));
       if (skeleton[link].root) carried = 0;
@@ -178,7 +178,7 @@ class Problem {
 
 }  // namespace
 
-double fit_body(RigidBody& body, const Observations& observations, std::size_t steps) {
+double fit_body(RigidBody& body, const Observations& observations, std::size_t steps, bool skewed) {
   const auto log_gain = [&body](std::size_t link) -> double& {
     return body.parameters[link * kPerLink + RigidBody::kLogGain];
   };
@@ -186,7 +186,7 @@ double fit_body(RigidBody& body, const Observations& observations, std::size_t s
     if (body.gains[link] == 0) log_gain(link) = 0;
   }
   body.assemble();
-  Problem problem(body.skeleton, observations);
+  Problem problem(body.skeleton, observations, skewed);
   double cost = problem.cost(body);
   double damping = 1;
   for (std::size_t step = 0; step < steps; ++step) {

@@ -8,10 +8,14 @@ namespace lwsw {
 /// made before the samples were learnt.
 class Calibration {
  public:
-  /// `effort` is in units of the joint's scale. The errors of a `disturbed` robot widen the
-  /// deviation, but do not count as usual.
-  void observe(const LayeredFunction::Parts& parts, double effort, bool disturbed,
-               LayeredFunction::Joint& joint);
+  /// Takes any single row, noise included. `effort` is in units of the joint's scale.
+  void observe_row(const LayeredFunction::Parts& parts, double effort,
+                   LayeredFunction::Joint& joint);
+  /// Takes the mean of a window in which the robot was undisturbed.
+  void observe_mean(const LayeredFunction::Parts& parts, double effort,
+                    LayeredFunction::Joint& joint);
+  /// After a change of load, errors persist more than they used to.
+  void begin_change() noexcept { recent_ = {}; }
   void serialize(Archive& archive) { archive(local_, recent_, count_); }
 
  private:
@@ -23,6 +27,9 @@ class Calibration {
     double product = 0;
     double energy = 0;
   };
+
+  /// The rate at which to adapt while little has been seen.
+  double eagerness() const noexcept { return 4 / (static_cast<double>(count_) + 8); }
 
   Share local_;
   Share recent_;

@@ -36,6 +36,7 @@ class JointFilter {
   const AlignedValues& draws() const noexcept { return draws_; }
   /// The variance of one sample's residual.
   double scatter() const noexcept { return scatter_; }
+  double noise() const noexcept { return noise_; }
   /// The variance of the friction that may hold the joint at rest.
   double stiction(const Basis& basis) const noexcept;
   void serialize(Archive& archive);

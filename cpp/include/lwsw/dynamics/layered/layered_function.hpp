@@ -13,7 +13,9 @@ class LayeredFunction final : public TorqueFunction {
   struct Joint {
     double offset = 0;
     double scale = 1;
+    double usual = 0;  ///< The mean effort.
     double limit = 0;
+    double drift = 0;  ///< The variance of the mean error over a second.
     double scatter = 1;
     double spread = 1;       ///< Real errors over the deviation that the linear model expects,
     double wide_spread = 1;  ///< and the same without the help of the latest error.
@@ -31,8 +33,15 @@ class LayeredFunction final : public TorqueFunction {
     double body, linear, local, recent;
     double deviation;  ///< What the linear model expects of the error.
     double variance;   ///< The part of its square that comes from the weights.
+    double doubt;      ///< The same, as large as experience has shown it to be.
     double direction;
     double nearness;  ///< To the latest motion.
+
+    /// The deviation of a prediction, before `spread`. Near the latest motion, stiction is known.
+    double expected_error(const Joint& joint) const noexcept {
+      return std::sqrt(squared(deviation) +
+                       joint.stiction * (1 - squared(direction)) * squared(1 - nearness));
+    }
 
     /// The deviation of the error of `lasting`.
     double usual_error(const Joint& joint) const noexcept {

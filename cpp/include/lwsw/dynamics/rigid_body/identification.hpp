@@ -54,7 +54,9 @@ Skeleton search_skeleton(const std::vector<Observations>& loads, std::vector<Ske
 std::vector<JointType> evident_types(const Observations& observations, const Skeleton& skeleton);
 
 /// Improves the parameters by up to `steps` of Levenberg-Marquardt. Returns the negative log
-/// posterior, by which bodies can be compared on the same observations.
-double fit_body(RigidBody& body, const Observations& observations, std::size_t steps);
+/// posterior, by which bodies can be compared on the same observations. Right angles are
+/// expected, unless `skewed`.
+double fit_body(RigidBody& body, const Observations& observations, std::size_t steps,
+                bool skewed = false);
 
 }  // namespace lwsw
