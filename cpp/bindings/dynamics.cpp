@@ -76,6 +76,16 @@ Array explain(SharedDynamics& shared, py::handle q, py::handle qd, py::handle qd
   return layers;
 }
 
+Array regimes(SharedDynamics& shared, py::handle q, py::handle qd, py::handle qdd) {
+  const Motions motions(shared, q, qd, qdd);
+  Array result = motions.position.result({motions.joints});
+  double* first = result.mutable_data();
+  motions.each(shared, [&](const TorqueFunction& function, Motion motion, std::size_t row) {
+    std::fill_n(first + row * motions.joints, motions.joints, function.regime(motion));
+  });
+  return result;
+}
+
 std::vector<std::string> joint_types(const InverseDynamics& model) {
   constexpr std::array kNames = {"unknown", "revolute", "prismatic"};
   std::vector<std::string> names;
@@ -110,6 +120,7 @@ void bind_dynamics(py::module_& module) {
       .def("update", update)
       .def("predict", predict)
       .def("explain", explain)
+      .def("regimes", regimes)
       .def("record",
            [](const SharedDynamics& shared) {
              return shared.read([](const InverseDynamics& model) { return model.record(); });

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from lwsw_ros import _core
 from lwsw_ros.models.base import Floats, Model
@@ -53,6 +54,14 @@ class InverseDynamics(Model):
         the recent error, which is the prediction. Other models than "lwsw" repeat the prediction.
         """
         return self._handle.explain(q, qd, qdd)
+
+    def regimes(self, q: ArrayLike, qd: ArrayLike, qdd: ArrayLike) -> NDArray[np.int64]:
+        """The active regime, (n, n_joints), which the joints share.
+
+        By default 0 is free motion and 1 is contact with a surface. For "switching" it is the
+        number of the piece, and for "lwpr" always 0.
+        """
+        return self._handle.regimes(q, qd, qdd).astype(np.int64)
 
     @property
     def joints(self) -> list[str]:

@@ -36,6 +36,8 @@ Parameters DynamicsParameters::declare() {
        0,
        "",
        {"revolute", "prismatic", "unknown"}},
+      {"contact", &contact,
+       "Whether the default model looks for a surface that the robot keeps meeting."},
   };
 }
 
@@ -49,7 +51,8 @@ InverseDynamics::InverseDynamics(std::vector<std::string> joints, DynamicsParame
   record_.peak_effort.assign(record_.joints.size(), 0.0);
   last_effort_ = record_.peak_effort;
   engine_ =
-      make_torque_model(record_.model, parse_types(parameters.joint_types, record_.joints.size()));
+      make_torque_model(record_.model, parse_types(parameters.joint_types, record_.joints.size()),
+                        parameters.contact);
 }
 
 void InverseDynamics::update(Rows time, Rows position, Rows velocity, Rows acceleration,

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "lwsw/dynamics/averager.hpp"
-#include "lwsw/dynamics/layered/layered_model.hpp"
+#include "lwsw/dynamics/contact/contact_model.hpp"
 #include "lwsw/lwsw/lwsw.hpp"
 #include "lwsw/lwsw/regressors.hpp"
 
@@ -51,6 +51,12 @@ class RegressorFunction final : public TorqueFunction {
     const Input x = map_(motion);
     model_->predict(x.data(), effort, deviation);
     return model_->coverage(x.data());
+  }
+  std::size_t regime(Motion motion) const noexcept override {
+    const auto* pieces = dynamic_cast<const SwitchingModel*>(model_.get());
+    if (pieces == nullptr) return 0;
+    const switching::Candidates found = pieces->regimes(map_(motion).data());
+    return found.count > 0 ? found.cell[0] : 0;
   }
   void explain(Motion motion, double* efforts) const noexcept override {
     const std::size_t joints = model_->n_out();
@@ -106,8 +112,8 @@ class RegressorTorque final : public TorqueModel {
 }  // namespace
 
 std::unique_ptr<TorqueModel> make_torque_model(const std::string& kind,
-                                               const std::vector<JointType>& types) {
-  if (kind == LWSW::kKind) return std::make_unique<LayeredModel>(types);
+                                               const std::vector<JointType>& types, bool contact) {
+  if (kind == LWSW::kKind) return std::make_unique<ContactModel>(types, contact);
   return std::make_unique<RegressorTorque>(kind, types);
 }
 

@@ -14,6 +14,7 @@ namespace lwsw {
 struct DynamicsParameters {
   std::string model = "lwsw";
   std::vector<std::string> joint_types;
+  bool contact = true;
 
   Parameters declare();
 };

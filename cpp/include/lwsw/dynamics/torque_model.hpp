@@ -31,6 +31,8 @@ class TorqueFunction {
   virtual double predict(Motion motion, double* effort, double* deviation) const noexcept = 0;
   /// Writes kLayers rows: each joint's effort by the first layer, by the first two, and so on.
   virtual void explain(Motion motion, double* efforts) const noexcept = 0;
+  /// 0 in free motion, 1 in contact with a surface; for a switching model, the active piece.
+  virtual std::size_t regime(Motion /*motion*/) const noexcept { return 0; }
   /// Loading starts from the `function()` of a new TorqueModel of the same kind and size.
   virtual void serialize(Archive& archive) = 0;
 };
@@ -53,6 +55,7 @@ class TorqueModel {
 
 /// A new engine of kind "lwsw", "lwpr" or "switching", with one type per joint.
 std::unique_ptr<TorqueModel> make_torque_model(const std::string& kind,
-                                               const std::vector<JointType>& types);
+                                               const std::vector<JointType>& types,
+                                               bool contact = true);
 
 }  // namespace lwsw
