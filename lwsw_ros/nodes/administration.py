@@ -13,6 +13,8 @@ from lwsw_ros.nodes.checkpoints import SUFFIX, Checkpoints
 from lwsw_ros.nodes.serving import ServingNode
 from lwsw_ros.srv import ModelFile
 
+FIRST_CHECKPOINT_SECONDS = 3.0
+
 
 class Administration:
     """Gives the learner its first model, and keeps what it learns."""
@@ -81,8 +83,11 @@ class Administration:
         return f"; the model before it is in {kept[0]}" if kept else ""
 
     def _checkpoint_until_stopped(self, period: float) -> None:
-        while not self._stopping.wait(period):
+        # Often at first, when a model changes most, and then seldom, to spare flash memory.
+        wait = min(FIRST_CHECKPOINT_SECONDS, period)
+        while not self._stopping.wait(wait):
             self._checkpoint()
+            wait = min(1.3 * wait, period)
 
     def _checkpoint(self) -> None:
         state = self._served.current().version, self._learner.report().record.n_samples

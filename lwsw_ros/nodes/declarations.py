@@ -40,7 +40,14 @@ LEARNER_PARAMETERS = [
         str,
     ),
     Parameter(
-        "checkpoint_period", 10.0, "Time between checkpoints.", float, False, 0.05, 86400, "s"
+        "checkpoint_period",
+        60.0,
+        "Time between checkpoints; they come sooner after the start.",
+        float,
+        False,
+        0.05,
+        86400,
+        "s",
     ),
     Parameter(
         "model_period", 1.0, "Least time between messages on ~/model.", float, False, 0.1, 3600, "s"
