@@ -34,7 +34,9 @@ def joint_picture(trace: Trace, joint: int) -> bytes:
     """Torque, residual and regime against time, and torque against velocity."""
     t = trace.seconds
     measured, predicted = trace.measured[:, joint], trace.predicted[:, joint]
-    band, residual = 2 * trace.std[:, joint], measured - predicted
+    residual = measured - predicted
+    # An infinite deviation should fill the plot, not vanish from it.
+    band = np.minimum(2 * trace.std[:, joint], 10 * np.ptp([measured, predicted]))
     figure = Figure((_WIDTH, 4.0))
     margins = {"left": 0.07, "right": 0.99, "top": 0.92, "bottom": 0.12, "wspace": 0.2}
     grid = figure.add_gridspec(3, 2, width_ratios=[2.6, 1], height_ratios=[7, 3, 0.8], **margins)

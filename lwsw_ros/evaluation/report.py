@@ -27,8 +27,8 @@ _SCORES = (
     "wrong it is, about 95% of its errors lie within two of its standard deviations."
 )
 _JOINTS = (
-    "The residual is measured minus predicted. A regime is a piece of the model, such as one "
-    "direction of friction; each has a colour. Long recordings are thinned for drawing: to look "
+    "The residual is measured minus predicted. Each regime has a colour: for the default model, "
+    "blue is free motion and orange is contact. Long recordings are thinned for drawing: to look "
     "closer, run lwsw eval with --start and --end."
 )
 

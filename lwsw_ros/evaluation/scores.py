@@ -64,8 +64,8 @@ class Tally:
         self._trust += trust.sum()
         kept = np.arange(-self.moments.rows % self._stride, len(error), self._stride)
         if len(kept):
-            _, q, qd, _, tau = (signal[kept] for signal in block)
-            answers = effort[kept], std[kept], trust[kept], np.zeros(q.shape, int)
+            _, q, qd, qdd, tau = (signal[kept] for signal in block)
+            answers = effort[kept], std[kept], trust[kept], model.regimes(q, qd, qdd)
             self._kept.append(Trace(start + kept * period, qd, tau, *answers))
         self.moments = self.moments.plus(block)
         self.seconds += len(error) * period

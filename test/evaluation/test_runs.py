@@ -89,3 +89,11 @@ def test_frozen_learns_nothing_and_streaming_predicts_before_it_learns(survey):
         plain.update(*block)
     streaming = evaluate(model, [survey], unwatched, streaming=True, curve=False)
     assert [score.rmse**2 for score in streaming.scores] == pytest.approx(np.mean(errors, axis=0))
+
+
+def test_the_trace_has_the_regimes_of_the_model(survey):
+    model = InverseDynamics(plant.JOINTS, model="switching")
+    model.update(*SAMPLES._replace(tau=SAMPLES.tau + 5 * np.sign(SAMPLES.qd)))
+    regimes = evaluate(model, [survey], unwatched, streaming=False, curve=False).trace.regime
+    assert len(np.unique(regimes)) > 1
+    assert np.array_equal(regimes, model.regimes(*SAMPLES[1:4]))
