@@ -66,7 +66,7 @@ def add_parameters(
         default = parameter.default if parameter.is_list else [parameter.default]
         shown = f"{' '.join(map(str, default))} {parameter.unit}".strip() if any(default) else ""
         text = with_flags(parameter.text) + (f" Default: {shown}." if shown else "")
-        kind = "NAME" if parameter.item_type is str else "X"
+        kind = {str: "NAME", bool: "{true,false}"}.get(parameter.item_type, "X")
         group.add_argument(
             flag_of(parameter.name),
             nargs="+" if parameter.is_list else None,
