@@ -5,8 +5,8 @@
 namespace lwsw {
 namespace {
 
-/// The most samples between refits: about a minute of motion.
-constexpr std::uint64_t kLongestWait = 1500;
+/// The most samples between refits: a few minutes of motion.
+constexpr std::uint64_t kLongestWait = Memory::kCapacity;
 /// No answer exceeds the largest effort remembered by more than this factor.
 constexpr double kHeadroom = 3;
 /// The weight that counts as one sample for the local models, in seconds.
