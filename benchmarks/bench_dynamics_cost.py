@@ -1,8 +1,8 @@
 """Time and memory of the default model, over ten simulated hours and from 1 to 50 joints."""
 
 import pickle
-import resource
 import time
+from pathlib import Path
 
 import numpy as np
 from harness import table, time_calls
@@ -44,11 +44,12 @@ def prediction(model: InverseDynamics, rows: Rows) -> list[object]:
 
 
 def peak_megabytes() -> float:
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def long_run() -> list[list[object]]:
     rows, model, results = arm_rows(7, LAP, RATE), InverseDynamics(list("1234567")), []
+    Path("/proc/self/clear_refs").write_text("5")  # Restarts the peak from the present size.
     baseline = peak_megabytes()
     for lap in range(1, HOURS * 3600 // LAP + 1):
         speed = learn(model, rows._replace(t=rows.t + lap * LAP))
