@@ -2,7 +2,9 @@
 
 import pickle
 import time
+from multiprocessing import get_context
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from harness import table, time_calls
@@ -47,9 +49,8 @@ def peak_megabytes() -> float:
     return int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
-def long_run() -> list[list[object]]:
-    rows, model, results = arm_rows(7, LAP, RATE), InverseDynamics(list("1234567")), []
-    Path("/proc/self/clear_refs").write_text("5")  # Restarts the peak from the present size.
+def long_run(path: Path) -> list[list[object]]:
+    rows, model, results = Rows(**np.load(path)), InverseDynamics(list("1234567")), []
     baseline = peak_megabytes()
     for lap in range(1, HOURS * 3600 // LAP + 1):
         speed = learn(model, rows._replace(t=rows.t + lap * LAP))
@@ -57,6 +58,14 @@ def long_run() -> list[list[object]]:
             memory = peak_megabytes() - baseline
             results.append([f"{lap * LAP // 60} min", *speed, *prediction(model, rows), memory])
     return results
+
+
+def long_run_alone() -> list[list[object]]:
+    """In a new process, which has no freed memory in which the model could hide."""
+    with TemporaryDirectory() as folder, get_context("spawn").Pool(1) as pool:
+        path = Path(folder) / "lap.npz"
+        np.savez(path, **arm_rows(7, LAP, RATE)._asdict())
+        return pool.apply(long_run, [path])
 
 
 def by_size(joints: int) -> list[object]:
@@ -77,7 +86,7 @@ Seven joints that move without a break, sampled at {RATE} Hz; each row is the {L
 up to that time. Memory is the growth of the process's peak.
 Targets: 10,000 samples a second, 25 µs and 100 MB, all flat.
 
-{table(["After", *header, "Memory, MB"], long_run())}
+{table(["After", *header, "Memory, MB"], long_run_alone())}
 
 The first minute at 1 kHz, which is the dearest. Rows are averaged over 50 ms, so the cost goes by
 seconds of motion, and samples per second grow with the rate.

@@ -97,7 +97,7 @@ double LayeredFunction::predict(Motion motion, double* effort, double* deviation
     const Parts& parts = found.parts[index];
     double total = parts.lasting(joint) + joint.persistence * parts.recent;
     // Where the model could be wrong by more than the effort varies, the mean is a better guess.
-    total = joint.usual + (total - joint.usual) / (1 + squared(parts.doubt));
+    total = joint.usual + (total - joint.usual) / (1 + squared(parts.doubt / 2));
     const double limit = joint.scale * joint.limit;
     effort[index] = std::min(std::max(joint.offset + joint.scale * total, -limit), limit);
     const double known = std::max(joint.spread * parts.expected_error(joint),
