@@ -103,9 +103,10 @@ void LWSW::rebuild() {
   patience_ = std::min(0.5 * static_cast<double>(count_), kLongestWait);
   if (quick_share() == 0) return;
   // What the quick fields knew beyond the regimes must not be lost.
+  const auto stride = static_cast<std::size_t>(std::sqrt(pieces_.family().background().redundancy));
   Vector x(n_in()), y(n_out()), fitted(n_out());
   for (const switching::Piece& piece : pieces_.family().pieces()) {
-    for (std::size_t row = 0; row < piece.samples.size(); ++row) {
+    for (std::size_t row = 0; row < piece.samples.size(); row += stride) {
       piece.samples.read_input(row, x.data());
       piece.samples.read_output(row, y.data());
       const std::size_t active = partition_.locate(x.data()).cell[0];
@@ -115,7 +116,7 @@ void LWSW::rebuild() {
         const double limit = kLargestError * std::sqrt(regime.trend.variance[o]);
         y[o] = std::min(std::max(y[o] - fitted[o], -limit), limit);
       }
-      quick_[active].learn(x.data(), y.data(), 1);
+      quick_[active].learn(x.data(), y.data(), stride);
     }
   }
 }

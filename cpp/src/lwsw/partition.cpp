@@ -14,15 +14,32 @@ using switching::Gate;
 /// Bounds the work of finding regimes: samples times the numbers in each.
 constexpr std::size_t kMostNumbers = 400'000;
 
-/// A piece's samples, or an even share of them if the family holds too many.
-Samples share_of(const switching::Family& family, const switching::Piece& piece) {
+/// The share of the stored samples that is worth reading: no more than the bound, and about two of
+/// each run that errs alike.
+double share_to_read(const switching::Family& family) {
   std::size_t stored = 1;
-  for (const switching::Piece& each : family.pieces()) stored += each.samples.size();
-  const std::size_t n_in = piece.samples.x.size();
-  const std::size_t allowed = kMostNumbers / (n_in + piece.samples.y.size() + 4);
-  const std::size_t share =
-      std::max(piece.samples.size() * allowed / stored, 4 * switching::least_support(n_in));
-  return piece.samples.subset(switching::spaced_rows(piece.samples.size(), share));
+  for (const switching::Piece& piece : family.pieces()) stored += piece.samples.size();
+  const Background& background = family.background();
+  const double allowed =
+      kMostNumbers / (background.input_scale.size() + background.output_range.size() + 4.0);
+  const double distinct = std::max(2 / background.redundancy, 500.0 / stored);
+  return std::min({1.0, allowed / stored, distinct});
+}
+
+Samples share_of(const switching::Piece& piece, double share) {
+  const auto count = static_cast<std::size_t>(std::ceil(share * piece.samples.size()));
+  const std::size_t fewest = 2 * switching::least_support(piece.samples.x.size());
+  return piece.samples.subset(
+      switching::spaced_rows(piece.samples.size(), std::max(count, fewest)));
+}
+
+/// One regime. What the pieces took for outliers may be a peak, so it starts from all samples.
+Draft smooth_draft(const Background& background, const Samples& all) {
+  Draft smooth(background, all);
+  smooth.assign(background, all);
+  if (smooth.cells[0].size() < all.size()) smooth.refine(background, all, false);
+  if (smooth.cells[0].size() < 0.98 * all.size()) smooth.refine(background, all, true);
+  return smooth;
 }
 
 }  // namespace
@@ -56,16 +73,16 @@ void Partition::serialize(Archive& archive, std::size_t n_in, std::size_t n_out)
   for (const Regime& regime : regimes) archive.require(regime.has_shape(n_in, n_out), "a regime");
 }
 
-Draft::Draft(const switching::Family& family) : partition{family.gate(), {}, {}} {
+Draft::Draft(const switching::Family& family, double share) : partition{family.gate(), {}, {}} {
   for (const switching::Piece& piece : family.pieces()) {
-    const Samples own = share_of(family, piece);
+    const Samples own = share_of(piece, share);
     const Column odds = family.background().log_odds(piece.map, own);
     cells.push_back(
         own.subset(switching::rows_where(own.size(), [&](std::size_t k) { return odds[k] > 0; })));
     partition.regime_of.push_back(partition.regimes.size());
     partition.regimes.emplace_back(piece).complexity =
         0.5 * own.y.size() * (own.x.size() + 2) *
-        std::log(own.size() / family.background().redundancy + 2);
+        std::log(piece.samples.size() / family.background().redundancy + 2);
   }
 }
 
@@ -195,12 +212,16 @@ void Draft::refine(const Background& background, const Samples& all, bool search
 }
 
 Partition find_regimes(const switching::Family& family) {
-  const Background& background = family.background();
-  Draft draft(family);
+  const double share = share_to_read(family);
+  Background background = family.background();
+  background.redundancy = std::max(share * background.redundancy, 1.0);
+  Draft draft(family, share);
   if (draft.cells.empty()) return draft.partition;
   Samples all = draft.cells[0].subset({});
-  for (const switching::Piece& piece : family.pieces()) all.append(share_of(family, piece));
+  for (const switching::Piece& piece : family.pieces()) all.append(share_of(piece, share));
   const bool jumps = draft.jumps_clearly(background);
+  // Along a trajectory, pieces differ for many reasons; only a sure jump is evidence of one.
+  if (!jumps && family.background().redundancy > 3) return smooth_draft(background, all).partition;
 
   for (int pass = 0; pass < 3 && draft.partition.regimes.size() > 1; ++pass) {
     const std::size_t before = draft.partition.regimes.size();
@@ -219,12 +240,10 @@ Partition find_regimes(const switching::Family& family) {
     draft.refine(background, all, true);
 
   // Pieces on a sharp but smooth feature may refuse to join pair by pair, and still be no jump.
-  if (!jumps && draft.partition.regimes.size() > 1) {
+  const bool whole = draft.cells.size() == 1 && draft.cells[0].size() > 0.995 * all.size();
+  if (!jumps && !whole) {
     const double evidence = draft.assign(background, all);
-    // What the pieces took for outliers may be a peak, so the smooth fit starts from all samples.
-    Draft smooth(background, all);
-    smooth.refine(background, all, false);
-    if (smooth.cells[0].size() < 0.98 * all.size()) smooth.refine(background, all, true);
+    Draft smooth = smooth_draft(background, all);
     if (smooth.assign(background, all) > evidence) draft = std::move(smooth);
   }
   return std::move(draft.partition);

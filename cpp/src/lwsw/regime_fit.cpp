@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -14,6 +15,9 @@ using switching::add_squares;
 
 constexpr std::size_t kMostCoefficients = 480;
 constexpr std::size_t kSketchCoefficients = 100;
+/// A field's width, over the farthest that any sample lies from a centre.
+constexpr double kOverlap = 1.05;
+constexpr std::array kRidges{3.0, 0.5, 0.1, 1e-2, 1e-3, 1e-4, 1e-6, 1e-8};
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// The search for the fields of one regime.
@@ -60,12 +64,11 @@ class Fitter {
     fields = std::clamp<std::size_t>(fields, 2, most);
     const double first = attempt(projection, fields);
     double least = first;
-    // Too few fields may show nothing of a fine pattern, so one setback is forgiven at the start.
-    int patience = fields <= 3 ? 2 : 1;
-    for (std::size_t more = fields; more < most && patience > 0;) {
+    // The evidence wavers with where the fields happen to fall, so one setback is forgiven.
+    for (std::size_t more = fields, setbacks = 0; more < most && setbacks < 2;) {
       more = std::min(most, more + std::max<std::size_t>(more / 2, 2));
       const double found = attempt(projection, more);
-      if (found > least - 1) --patience;
+      setbacks = found > least - 1 ? setbacks + 1 : 0;
       least = std::min(least, found);
     }
     if (least < first - 1) return;
@@ -119,7 +122,7 @@ class Fitter {
       }
     }
     const double width =
-        1.15 * std::sqrt(*std::max_element(nearest.begin(), nearest.end())) + 1e-30;
+        kOverlap * std::sqrt(*std::max_element(nearest.begin(), nearest.end())) + 1e-30;
     regime.blend.metric.assign(rank, 1 / width);
     regime.blend.fade = 0.05;
 
@@ -162,7 +165,8 @@ class Fitter {
     }
 
     double least = kInfinity;
-    for (const double ridge : {3.0, 0.3, 3e-2, 3e-3, 3e-4, 3e-5, 1e-6, 1e-8}) {
+    // The ridge falls for as long as that pays.
+    for (const double ridge : kRidges) {
       Square factor = gram;
       for (std::size_t j = 0; j < factor.size; ++j) factor[j][j] += ridge;
       factorise(factor);
@@ -203,10 +207,6 @@ class Fitter {
   Regime best_;
   double least_cost_ = 0;  ///< The negative log evidence, up to a constant.
 };
-
-}  // namespace
-
-namespace {
 
 Regime search(const Background& background, const Samples& samples, const Regime* earlier,
               std::size_t most_coefficients) {

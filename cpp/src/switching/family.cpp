@@ -210,6 +210,7 @@ void Family::serialize(Archive& archive) {
           background_.input_scale.size() == n_in_ && background_.least_variance.size() == n_out_ &&
           background_.output_range.size() == n_out_,
       "a switching model's scales");
+  archive.require(background_.redundancy >= 1 && background_.redundancy <= 1000, "its redundancy");
   archive.require(gate_.size() == pieces_.size(), "a switching model's gate");
   if (!archive.loading()) return;
   for (const Piece& piece : pieces_) archive.require(piece.has_shape(n_in_, n_out_), "a piece");

@@ -18,8 +18,8 @@ struct Partition {
 
 /// A partition in the making, with the samples that each cell's regime explains.
 struct Draft {
-  /// Each piece as a regime of its own.
-  explicit Draft(const switching::Family& family);
+  /// Each piece as a regime of its own, with this share of its samples.
+  Draft(const switching::Family& family, double share);
 
   /// All samples in one regime.
   Draft(const Background& background, const Samples& all);
