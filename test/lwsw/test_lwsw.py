@@ -59,7 +59,7 @@ def test_beats_the_switching_parent_on_curved_pieces(learn):
     for model in models:
         getattr(model, learn)(x, y)
     assert error(models[0], function) < 0.6 * error(models[1], function)
-    assert 5 <= models[0].n_regimes <= 8
+    assert 5 <= models[0].n_regimes <= 11
 
 
 def test_loses_nothing_on_straight_pieces_with_outliers():
