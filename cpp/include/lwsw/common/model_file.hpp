@@ -10,7 +10,7 @@
 namespace lwsw {
 
 inline constexpr std::uint32_t kFormatVersion = 1;
-inline constexpr std::size_t kLargestModelFile = std::size_t{1} << 30;
+inline constexpr std::size_t kLargestModelFile = std::size_t{1} << 30U;
 
 /// A model file's bytes: a versioned, checksummed header, then `kind`, then what `save` writes.
 std::string encode_model(std::string kind, const std::function<void(Archive&)>& save);
