@@ -153,3 +153,45 @@ def test_the_saved_state_stops_growing(model):
     size = len(model.__getstate__())
     model.update(*noisy(600, rate=20, start=630))
     assert len(model.__getstate__()) < 1.1 * size
+
+
+@pytest.mark.parametrize("noise", [0, 0.01])
+@pytest.mark.parametrize("parked_first", [False, True])
+def test_time_on_the_brakes_does_no_harm(noise, parked_first):
+    moving, still = noisy(30), np.zeros((2000, 2))
+    effort = noise * np.random.default_rng(0).standard_normal(still.shape)
+    parked = [np.arange(2000) / 100, still + moving[1][0], still, still, effort]
+    first, second = (parked, moving) if parked_first else (moving, parked)
+    model = learnt(first)
+    model.update(*second)
+    assert nmse(model.predict(*LATER).effort, plant.torque(*LATER)) < 0.01
+    answer = model.predict(moving[1][0], [0, 0], [0, 0])
+    assert answer.trust < 0.5 or np.allclose(answer.effort, plant.gravity(moving[1][0]), atol=0.5)
+
+
+def test_one_spike_of_acceleration_does_no_harm(experienced):
+    samples = noisy(30)
+    samples[3][1500, 0] = 100
+    assert nmse(learnt(samples).predict(*LATER).effort, experienced.predict(*LATER).effort) < 1e-3
+
+
+def test_joints_taught_in_step_are_not_trusted_apart():
+    t, *motion, _ = noisy(20)
+    motion = [x[:, [0, 0]] for x in motion]
+    model = learnt([t, *motion, plant.torque(*motion)])
+    assert model.predict(*motion).trust.min() > 0.5
+    assert model.predict([0.5, -0.5], [0, 0], [0, 0]).trust < 0.1
+
+
+def test_a_joint_that_never_stopped_is_not_trusted_at_rest():
+    t, q, qd, qdd, _ = noisy(20)
+    q, qd = q + 4 * t[:, None], qd + 4
+    model = learnt([t, q, qd, qdd, plant.torque(q, qd, qdd) + 2])
+    assert model.predict(q[0], [0, 0], [0, 0]).trust < 0.1
+
+
+def test_a_long_rail_with_a_spring_is_recognised():
+    t, q, qd, qdd = noisy(40)[0], *(5 * x[:, :1] for x in noisy(40)[1:4])
+    error, model = frozen_nmse([t, q, qd, qdd, 2 * qdd + 20 * q + np.sign(qd)])
+    assert error < 0.002
+    assert model.joint_types == ["prismatic"]

@@ -19,6 +19,7 @@ Averager::Averager(const std::vector<JointType>& types)
       trailing_(types.size()),
       reach_(types.size()),
       start_(types.size()),
+      jitter_(types.size()),
       allowance_(kBurst) {}
 
 std::optional<Averager::Window> Averager::add(double duration, Motion motion,
@@ -26,6 +27,7 @@ std::optional<Averager::Window> Averager::add(double duration, Motion motion,
   const std::size_t joints = types_.size();
   Sample row(joints, motion, effort);
   if (windows_ == 0) trailing_ = start_ = {motion.position, motion.position + joints};
+  if (windows_ > 0 && spikes(row)) return std::nullopt;
   std::optional<Window> ended;
   if (windows_ > 0 && jumps(row) && mean_.weight > 0) ended = close();
   if (mean_.weight == 0) mean_.values = row.values;
@@ -54,13 +56,29 @@ bool Averager::jumps(const Sample& row) {
   return far;
 }
 
+bool Averager::spikes(const Sample& row) {
+  bool leaps = false;
+  for (std::size_t joint = 0; joint < types_.size(); ++joint) {
+    const double step =
+        std::abs(row.motion().acceleration[joint] - last_row_.motion().acceleration[joint]);
+    const double most = 1 + 20 * jitter_[joint];
+    leaps = leaps || step > most;
+    jitter_[joint] += 0.05 * (std::min(step, most) - jitter_[joint]);
+  }
+  return spiked_ = leaps && !spiked_;
+}
+
 Averager::Window Averager::close() {
   const double duration = mean_.weight;
   const double earned = earnings(mean_.values.data());
-  Window window{mean_, last_row_, duration, std::min(duration, earned)};
+  bool off = true;
+  for (std::size_t joint = 0; joint < types_.size(); ++joint) {
+    off = off && mean_.effort()[joint] == 0 && std::abs(mean_.motion().velocity[joint]) < 0.01;
+  }
+  Window window{mean_, last_row_, duration, std::min(duration, earned), off};
   credit_ = std::min(1.0, credit_ + earned);
   allowance_ = std::min(kBurst, allowance_ + kWindowsPerSecond * duration);
-  if (credit_ >= duration && allowance_ >= 1) {
+  if (!off && credit_ >= duration && allowance_ >= 1) {
     credit_ -= duration;
     allowance_ -= 1;
   } else {
@@ -91,8 +109,8 @@ double Averager::earnings(const double* position) {
 
 void Averager::serialize(Archive& archive) {
   carry_types(archive, types_);
-  for (auto* values : {&trailing_, &reach_, &start_}) carry_sized(archive, *values);
-  archive(mean_, last_row_, credit_, allowance_, windows_);
+  for (auto* values : {&trailing_, &reach_, &start_, &jitter_}) carry_sized(archive, *values);
+  archive(mean_, last_row_, credit_, allowance_, windows_, spiked_);
   require_samples(archive, {mean_, last_row_}, types_.size());
 }
 

@@ -15,6 +15,7 @@ class Averager {
     Sample last_row;
     double duration;
     double moving;  ///< The part of the duration for which travel has paid.
+    bool off;       ///< At rest with no effort at all, as when brakes hold the robot.
   };
 
   explicit Averager(const std::vector<JointType>& types);
@@ -28,6 +29,8 @@ class Averager {
  private:
   /// Whether the row is too far from the one before to be averaged with it.
   bool jumps(const Sample& row);
+  /// Whether an acceleration leaps far more than it usually does, and did not just before.
+  bool spikes(const Sample& row);
   Window close();
   /// The seconds of learning that the move to this position earns.
   double earnings(const double* position);
@@ -38,6 +41,8 @@ class Averager {
   std::vector<double> trailing_;  ///< Positions that follow the joints with some play.
   std::vector<double> reach_;     ///< How far each joint has been from where it started.
   std::vector<double> start_;
+  std::vector<double> jitter_;  ///< The usual step of each acceleration.
+  bool spiked_ = false;
   double credit_ = 1;  ///< Seconds that may be learnt without further travel.
   double allowance_;   ///< Windows that may be learnt before more time has passed.
   std::uint64_t windows_ = 0;

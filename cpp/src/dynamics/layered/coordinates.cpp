@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "lwsw/common/kernels.hpp"
+#include "lwsw/common/linear_algebra.hpp"
+
 namespace lwsw {
 namespace {
 
@@ -45,6 +48,35 @@ Coordinates::Coordinates(const std::vector<Sample>& samples, const std::vector<J
       axis.limit = kHeadroom * std::max({2.0, -axis.lowest, axis.highest});
     }
   }
+  find_pose_spread(samples);
+}
+
+void Coordinates::find_pose_spread(const std::vector<Sample>& samples) {
+  const std::size_t n = joints();
+  const double share = 1 / static_cast<double>(samples.size());
+  Square covariance(padded(n));
+  for (const Sample& sample : samples) {
+    const Scaled x = scale(sample.motion());
+    axpy(share, x.data(), middle_.data(), n);
+    for (std::size_t i = 0; i < n; ++i) axpy(share * x[i], x.data(), covariance[i], n);
+  }
+  for (std::size_t i = 0; i < n; ++i) axpy(-middle_[i], middle_.data(), covariance[i], n);
+  constexpr double kPlay = 0.08;  // Radians.
+  for (std::size_t i = 0; i < covariance.size; ++i) covariance[i][i] += squared(kPlay);
+  factorise(covariance);
+  const Square root = inverse_root(covariance);
+  for (std::size_t i = 0; i < n * n; ++i) whitening_[i] = root[i % n][i / n];
+}
+
+double Coordinates::oddness(const Scaled& x) const noexcept {
+  const std::size_t n = joints();
+  std::array<double, kMaxJoints> offset;
+  double total = 0;
+  for (std::size_t i = 0; i < n; ++i) {
+    offset[i] = x[i] - middle_[i];
+    total += squared(dot(&whitening_[i * n], offset.data(), i + 1));
+  }
+  return std::sqrt(total);
 }
 
 Scaled Coordinates::scale(Motion motion) const noexcept {
@@ -61,26 +93,45 @@ Scaled Coordinates::scale(Motion motion) const noexcept {
 }
 
 double Coordinates::familiarity(const Scaled& x) const noexcept {
-  double distance = 0;
+  double distance = squared(std::max(0.0, oddness(x) - oddest_) / (1.5 + 0.3 * oddest_));
   for (std::size_t index = 0; index < axes_.size(); ++index) {
     const Axis& axis = axes_[index];
     const double beyond = std::max({0.0, axis.lowest - x[index], x[index] - axis.highest});
     const double slack = index < joints() ? 0.3 : 1.5;
     distance += squared(beyond / (slack + 0.3 * (axis.highest - axis.lowest)));
+    if (beyond > 0 && index / joints() == 1) {
+      // Friction is unknown in a direction never taken, and at rest if the joint never stopped.
+      const double slow = 0.05 + 0.02 / axis.unit;
+      const double seen = x[index] < axis.lowest ? axis.lowest : axis.highest;
+      distance += 3 * squared(std::tanh(x[index] / slow) - std::tanh(seen / slow));
+    }
     if (!axis.wraps && std::abs(x[index]) >= axis.limit) return 0;
   }
   return std::exp(-distance);
 }
 
-bool Coordinates::cover(const Scaled& x) noexcept {
+bool Coordinates::suits(const Scaled& x) const noexcept {
   for (std::size_t index = 0; index < axes_.size(); ++index) {
     if (!axes_[index].wraps && std::abs(x[index]) > 0.6 * axes_[index].limit) return false;
   }
+  return true;
+}
+
+bool Coordinates::cover(const Scaled& x) noexcept {
+  if (!suits(x)) return false;
+  oddest_ = std::max(oddest_, oddness(x));
   for (std::size_t index = 0; index < axes_.size(); ++index) {
     axes_[index].lowest = std::min(axes_[index].lowest, x[index]);
     axes_[index].highest = std::max(axes_[index].highest, x[index]);
   }
   return true;
+}
+
+void Coordinates::serialize(Archive& archive) {
+  carry_sized(archive, axes_);
+  carry_sized(archive, middle_);
+  carry_sized(archive, whitening_);
+  archive(oddest_);
 }
 
 }  // namespace lwsw

@@ -45,7 +45,7 @@ double nearness(const Scaled& x, const std::vector<double>& latest,
 
 void LayeredFunction::Joint::serialize(Archive& archive) {
   archive(offset, scale, usual, limit, drift, scatter, spread, wide_spread, stiction,
-          latest_direction, latest_error, persistence, local_share);
+          latest_direction, latest_error, persistence, held_error, local_share);
 }
 
 LayeredFunction::LayeredFunction(std::size_t count)
@@ -63,6 +63,7 @@ void LayeredFunction::answer(Motion motion, Answer& answer) const noexcept {
   local.predict(terms.x.data(), residuals.data());
   const double near = nearness(terms.x, latest, basis.coordinates);
   answer.familiarity = basis.coordinates.familiarity(terms.x);
+  answer.presence = std::pow(near, 30);
   double doubt = 0;
   for (std::size_t index = 0; index < joints.size(); ++index) {
     const Joint& joint = joints[index];
@@ -79,7 +80,8 @@ void LayeredFunction::answer(Motion motion, Answer& answer) const noexcept {
     parts.nearness = near / (1 + 2 * squared(parts.direction - joint.latest_direction));
     parts.recent = parts.nearness * joint.latest_error;
     parts.doubt = variance * squared(std::max(1.0, joint.wide_spread));
-    doubt += (parts.doubt + 0.3 * joint.drift) / static_cast<double>(joints.size());
+    doubt += (parts.doubt + 0.3 * joint.drift + answer.presence * squared(joint.held_error)) /
+             static_cast<double>(joints.size());
   }
   answer.trust = answer.familiarity / (1 + doubt / kHalfTrust);
 }
@@ -95,7 +97,8 @@ double LayeredFunction::predict(Motion motion, double* effort, double* deviation
   for (std::size_t index = 0; index < joints.size(); ++index) {
     const Joint& joint = joints[index];
     const Parts& parts = found.parts[index];
-    double total = parts.lasting(joint) + joint.persistence * parts.recent;
+    double total =
+        parts.lasting(joint) + joint.persistence * parts.recent + found.presence * joint.held_error;
     // Where the model could be wrong by more than the effort varies, the mean is a better guess.
     total = joint.usual + (total - joint.usual) / (1 + squared(parts.doubt / 2));
     const double limit = joint.scale * joint.limit;

@@ -30,7 +30,8 @@ LayeredModel::LayeredModel(const std::vector<JointType>& types)
 
 void LayeredModel::learn(double duration, Motion motion, const double* effort) {
   const std::optional<Averager::Window> window = averager_.add(duration, motion, effort);
-  if (!window) return;
+  if (!window || window->off) return;
+  if (first_move_ == 0 && window->moving > 0) first_move_ = memory_.count() + 1;
   const Quarantine::Verdict verdict = examine(*window);
   if (verdict.changed) begin_change(verdict.samples);
   for (const Sample& sample : verdict.samples) absorb(sample);
@@ -46,7 +47,8 @@ void LayeredModel::learn(double duration, Motion motion, const double* effort) {
 }
 
 Quarantine::Verdict LayeredModel::examine(const Averager::Window& window) {
-  if (earlier_.draws.empty()) return {{window.mean}};
+  if (earlier_.draws.empty())
+    return {std::vector<Sample>(window.mean.weight > 0 ? 1 : 0, window.mean)};
   LayeredFunction::Answer answer;
   earlier_.answer(window.mean.motion(), answer);
   double surprise = 0;
@@ -172,14 +174,12 @@ void LayeredModel::publish(LayeredFunction& function) const {
         current_.scaled_effort(index, latest_.effort()[index]) - parts.lasting(joint);
     const double bound = 3 * parts.usual_error(joint);
     joint.latest_direction = parts.direction;
-    // A push is not followed. What outlasts one is, such as a load picked up at rest.
     joint.latest_error = std::min(std::max(error, -bound), bound);
     // While a joint rests, so does the friction that holds it.
     joint.persistence += (1 - joint.persistence) * squared(1 - squared(parts.direction));
-    if (quarantine_.persistent()) {
-      joint.latest_error = error;
-      joint.persistence = 1;
-    }
+    // A push is not followed. What outlasts one is, such as a load picked up at rest.
+    joint.held_error =
+        quarantine_.persistent() ? error - joint.persistence * joint.latest_error : 0;
   }
 }
 
@@ -196,7 +196,7 @@ std::vector<JointType> LayeredModel::joint_types() const {
 void LayeredModel::serialize(Archive& archive) {
   const std::size_t joints = filters_.size();
   archive(averager_, finder_, local_, current_, earlier_, earlier_age_, latest_, random_,
-          next_refit_, misfits_, change_);
+          next_refit_, misfits_, change_, first_move_);
   require_samples(archive, {latest_}, joints);
   quarantine_.serialize(archive, joints);
   memory_.serialize(archive, current_.basis.coordinates);

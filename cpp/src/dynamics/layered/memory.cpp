@@ -64,6 +64,14 @@ void Memory::add_place(const Sample& sample, const Coordinates& coordinates) {
   }
 }
 
+void Memory::forget_before(std::uint64_t serial) {
+  // The newest always stays.
+  const auto kept =
+      std::find_if(samples_.begin(), samples_.end() - 1,
+                   [serial](const Sample& sample) { return sample.serial >= serial; });
+  samples_.erase(samples_.begin(), kept);
+}
+
 void Memory::rescale(const Coordinates& coordinates) {
   places_.clear();
   for (const Sample& sample : samples_) add_place(sample, coordinates);

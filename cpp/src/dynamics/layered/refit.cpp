@@ -7,11 +7,22 @@ namespace {
 
 /// The most samples between refits: a few minutes of motion.
 constexpr std::uint64_t kLongestWait = Memory::kCapacity;
+constexpr std::uint64_t kEnoughMotion = 60;
 /// No answer exceeds the largest effort remembered by more than this factor.
 constexpr double kHeadroom = 3;
 /// The weight that counts as one sample for the local models, in seconds.
 constexpr double kLocalUnit = 0.04;
 constexpr double kLocalShrinkage = 5;
+
+/// Whether the first sample has next to no effort in any joint, as when brakes hold the robot.
+bool began_unpowered(const std::vector<Sample>& samples) {
+  const std::size_t n = samples.front().joints();
+  for (std::size_t joint = 0; joint < n; ++joint) {
+    const double usual = spread_of(samples, 3 * n + joint).magnitude();
+    if (std::abs(samples.front().effort()[joint]) > 0.1 * usual) return false;
+  }
+  return true;
+}
 
 /// The features of the remembered samples for the joints of one block.
 class FeatureTable {
@@ -64,6 +75,10 @@ std::size_t LayeredModel::former_samples() {
 }
 
 void LayeredModel::refit() {
+  if (first_move_ > 0 && memory_.count() > first_move_ + kEnoughMotion &&
+      memory_.samples().front().serial < first_move_ && began_unpowered(memory_.samples())) {
+    memory_.forget_before(first_move_);
+  }
   const std::vector<Sample>& samples = memory_.samples();
   const std::size_t n = filters_.size();
   Basis& basis = current_.basis;
@@ -92,15 +107,18 @@ void LayeredModel::refit() {
 
   const std::uint64_t count = memory_.count();
   const std::uint64_t age = count - change_;
-  next_refit_ = count + std::clamp<std::uint64_t>(age < 64 || change_ > 0 ? 3 * age / 2 : age * 0.6,
-                                                  7, kLongestWait);
+  next_refit_ = count + std::clamp<std::uint64_t>(
+                            age < 64 || change_ > 0 ? 3 * age / 2 : 3 * age / 5, 7, kLongestWait);
   misfits_ = 0;
 }
 
 std::vector<std::vector<double>> LayeredModel::refit_filters() {
   const Basis& basis = current_.basis;
   std::vector<double> weights;
-  for (const Sample& sample : memory_.samples()) weights.push_back(sample.weight);
+  for (const Sample& sample : memory_.samples()) {
+    const bool wild = !basis.coordinates.suits(basis.coordinates.scale(sample.motion()));
+    weights.push_back(wild ? 0 : sample.weight);
+  }
   std::vector<std::vector<double>> residuals;
   for (std::size_t first = 0; first < filters_.size(); first += basis.block()) {
     const std::size_t joints = std::min(basis.block(), filters_.size() - first);

@@ -72,6 +72,7 @@ Judge::Judge(const Observations& observations, bool tied)
 double Judge::cost(const Skeleton& skeleton) {
   fill_columns(RigidBody(skeleton), data_, columns_.data(), stride_);
   std::vector<Square> factors;
+  factors.reserve(skeleton.size());
   for (std::size_t link = 0; link < skeleton.size(); ++link)
     factors.push_back(factor_of(skeleton, link));
   double total = rarity(skeleton, data_);

@@ -68,6 +68,13 @@ Skeleton search_skeleton(const std::vector<Observations>& loads, std::vector<Ske
     return total;
   };
   for (std::uint8_t axis = 0; axis < 6; ++axis) starts.push_back(usual_arm(types.size(), axis));
+  for (std::uint8_t axis = 0; axis < 3; ++axis) {
+    Skeleton& gantry = starts.emplace_back(types.size());
+    for (std::size_t link = 0; link < types.size(); ++link) {
+      gantry[link] = {static_cast<std::uint8_t>(link), static_cast<std::uint8_t>((axis + link) % 3),
+                      true, false};
+    }
+  }
   Skeleton best;
   double lowest = INFINITY;
   for (Skeleton& skeleton : starts) {
@@ -99,21 +106,26 @@ Skeleton search_skeleton(const std::vector<Observations>& loads, std::vector<Ske
 
 std::vector<JointType> evident_types(const Observations& observations, const Skeleton& skeleton) {
   Judge judge(observations, false);
-  const double cost = judge.cost(skeleton);
   std::vector<JointType> types(skeleton.size(), JointType::kUnknown);
   for (std::size_t link = 0; link < skeleton.size(); ++link) {
-    Skeleton other = skeleton;
-    other[link].prismatic = !other[link].prismatic;
-    // Wrongly taken for a slide, a joint would lose its wrapping; the reverse does little harm.
-    const double margin =
-        kEvidentCost + (skeleton[link].prismatic ? observations.independent / 4 : 0);
-    bool evident = true;
-    for (other[link].axis = 0; evident && other[link].axis < 6; ++other[link].axis) {
-      evident = judge.cost(other) > cost + margin;
+    const auto misfit_as = [&](bool prismatic) {
+      Skeleton other = skeleton;
+      other[link].prismatic = prismatic;
+      double lowest = INFINITY;
+      for (other[link].axis = 0; other[link].axis < 6; ++other[link].axis) {
+        lowest = std::min(lowest, judge.cost(other) - rarity(other, observations));
+      }
+      return lowest;
+    };
+    const double for_slide = misfit_as(false) - misfit_as(true);
+    // Wrongly taken for a slide, a joint would lose its wrapping, so that takes more evidence;
+    // but wrapping would ruin a slide that travels more than a turn.
+    const std::size_t joint = skeleton[link].joint;
+    const bool suspected = skeleton[link].prismatic || observations.joints[joint].travel > 2 * kPi;
+    if (suspected && for_slide > kEvidentCost + observations.independent / 2) {
+      types[joint] = JointType::kPrismatic;
     }
-    if (!evident) continue;
-    types[skeleton[link].joint] =
-        skeleton[link].prismatic ? JointType::kPrismatic : JointType::kRevolute;
+    if (for_slide < -kEvidentCost) types[joint] = JointType::kRevolute;
   }
   return types;
 }

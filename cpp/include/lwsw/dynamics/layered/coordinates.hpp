@@ -28,7 +28,8 @@ class Coordinates {
     }
   };
 
-  explicit Coordinates(std::size_t joints) : axes_(3 * joints) {}
+  explicit Coordinates(std::size_t joints)
+      : axes_(3 * joints), middle_(joints), whitening_(joints * joints) {}
   Coordinates(const std::vector<Sample>& samples, const std::vector<JointType>& types);
 
   std::size_t joints() const noexcept { return axes_.size() / 3; }
@@ -40,12 +41,21 @@ class Coordinates {
   }
   /// 1 within the ranges seen, falling to 0 beyond them.
   double familiarity(const Scaled& x) const noexcept;
-  /// Widens the ranges seen. Returns false if `x` has outgrown these coordinates.
+  /// False if `x` has outgrown these coordinates.
+  bool suits(const Scaled& x) const noexcept;
+  /// Widens the ranges seen, if these coordinates suit `x`, and returns whether they do.
   bool cover(const Scaled& x) noexcept;
-  void serialize(Archive& archive) { carry_sized(archive, axes_); }
+  void serialize(Archive& archive);
 
  private:
+  void find_pose_spread(const std::vector<Sample>& samples);
+  /// The Mahalanobis distance of a pose. It shows combinations of angles that were never seen.
+  double oddness(const Scaled& x) const noexcept;
+
   std::vector<Axis> axes_;
+  std::vector<double> middle_;
+  std::vector<double> whitening_;  ///< Lower triangular.
+  double oddest_ = 0;
 };
 
 }  // namespace lwsw

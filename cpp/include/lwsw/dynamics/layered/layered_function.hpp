@@ -23,6 +23,7 @@ class LayeredFunction final : public TorqueFunction {
     double latest_direction = 0;
     double latest_error = 0;
     double persistence = 0;  ///< The share of the latest error that is still there soon after.
+    double held_error = 0;   ///< What a lasting surprise adds, at the latest motion alone.
     double local_share = 1;
 
     void serialize(Archive& archive);
@@ -57,6 +58,7 @@ class LayeredFunction final : public TorqueFunction {
   struct Answer {
     std::array<Parts, kMaxJoints> parts;
     double familiarity;
+    double presence;  ///< 1 at the latest motion, and 0 a little way from it.
     double trust;
   };
 

@@ -56,6 +56,7 @@ class LayeredModel final : public TorqueModel {
   double earlier_age_ = 0;
   Sample latest_;
   Random random_;
+  std::uint64_t first_move_ = 0;  ///< One past the serial of the first sample in motion, or 0.
   std::uint64_t next_refit_ = 0;
   std::uint64_t misfits_ = 0;  ///< Samples since the last refit that outgrew its scales.
   std::uint64_t change_ = 0;   ///< The serial of the first sample after the last change, or 0.

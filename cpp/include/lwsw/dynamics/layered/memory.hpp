@@ -14,6 +14,9 @@ class Memory {
   /// Call it when the coordinates change.
   void rescale(const Coordinates& coordinates);
 
+  /// Drops the samples before this serial. `rescale` must follow.
+  void forget_before(std::uint64_t serial);
+
   /// Only efforts and weights may be changed.
   std::vector<Sample>& samples() noexcept { return samples_; }
   /// Samples ever added, which is also the next one's serial.
