@@ -11,6 +11,8 @@ namespace {
 /// Samples between searches, at about 20 a second. A known surface is checked more often.
 constexpr std::uint64_t kShortestWait = 200;
 constexpr std::uint64_t kLongestWait = 1200;
+/// The novelty of a pose in contact at which trust is halved.
+constexpr double kHalfTrust = 10;
 /// The seconds that a remembered sample stands for when it is learnt again.
 constexpr double kReplayedDuration = 0.05;
 
@@ -32,10 +34,12 @@ class ContactFunction final : public TorqueFunction {
     const double trust = layers_->predict(motion, effort, deviation);
     if (!surface_) return trust;
     const double touching = surface_->add_effort(motion, 1, effort);
+    if (!(touching > 0)) return trust;
+    const double doubt = touching * std::max(surface_->novelty(motion), 1.0);
     for (std::size_t i = 0; i < joints_; ++i) {
-      deviation[i] = std::sqrt(squared(deviation[i]) + touching * surface_->variance[i]);
+      deviation[i] = std::sqrt(squared(deviation[i]) + doubt * surface_->variance[i]);
     }
-    return trust;
+    return trust / (1 + squared(doubt / kHalfTrust));
   }
 
   void explain(Motion motion, double* efforts) const noexcept override {
@@ -95,9 +99,9 @@ void ContactModel::search() {
       search_surface(memory_.samples(), memory_.count() - last_search_, surface_);
   if (verdict.gone) forget_contact();
   last_search_ = memory_.count();
-  if (!verdict.gone && !verdict.better) return;
+  if (verdict.gone || verdict.surface) surface_ = std::move(verdict.surface);
+  if (!verdict.changed) return;
   // The layers have learnt what the old surface left, so they start again from memory.
-  surface_ = std::move(verdict.better);
   layers_ = std::make_unique<LayeredModel>(averager_.types());
   for (const Sample& sample : memory_.samples()) {
     learn_layers(std::max(sample.weight, kReplayedDuration), sample.motion(), sample.effort());

@@ -45,11 +45,28 @@ double Surface::add_effort(Motion motion, double sign, double* effort) const noe
   return presence / (1 + std::exp(-at.depth / softness));
 }
 
+std::size_t Surface::terms(Motion motion, double* values) const noexcept {
+  const Joints position = touch(motion).position;
+  values[0] = 1;
+  double* value = std::copy_n(position.begin(), joints(), values + 1);
+  for (std::size_t i = 0; i < joints(); ++i) {
+    for (std::size_t j = 0; j <= i; ++j) *value++ = position[i] * position[j];
+  }
+  return value - values;
+}
+
+double Surface::novelty(Motion motion) const noexcept {
+  std::array<double, size(kMostContactJoints)> values;
+  const std::size_t count = terms(motion, values.data());
+  shape.whiten(values.data());
+  return switching::dot(values.data(), values.data(), count) / static_cast<double>(count);
+}
+
 void Surface::serialize(Archive& archive) {
-  archive(centre, position_unit, effort_unit, weights, low, high, most_force, softness, variance);
+  archive(centre, position_unit, effort_unit, weights, low, high, most_force, softness, variance, shape);
   archive.require(joints() <= kMostContactJoints && weights.size() == size(joints()) &&
                       low.size() == joints() && high.size() == joints() &&
-                      variance.size() == joints(),
+                      variance.size() == joints() && shape.has_size(weights.size() - 2),
                   "the sizes of its surface disagree");
 }
 

@@ -118,12 +118,16 @@ std::size_t describe(Surface& surface, const SurfaceFit& fit) {
   std::size_t visits = 0;
   double touching = 0, stiffness = 0, squares = 0;
   bool before = false;
+  const std::size_t size = surface.weights.size() - 2;
+  Column terms(size), products(size * size);
   for (std::size_t k = 0; k < fit.samples().size(); ++k) {
     const Surface::Touch at = surface.touch(fit.samples()[k].motion());
     visits += at.depth > 0 && !before ? 1 : 0;
     before = at.depth > 0;
     if (!before) continue;
     touching += 1;
+    surface.terms(fit.samples()[k].motion(), terms.data());
+    for (std::size_t a = 0; a < size; ++a) switching::add_scaled(&products[a * size], terms[a], terms.data(), size);
     surface.most_force = std::max(surface.most_force, 2 * at.force);
     for (std::size_t i = 0; i < n; ++i) {
       surface.low[i] = std::min(surface.low[i], at.position[i]);
@@ -134,6 +138,9 @@ std::size_t describe(Surface& surface, const SurfaceFit& fit) {
     }
   }
   for (double& variance : surface.variance) variance /= std::max(touching, 1.0);
+  for (double& product : products) product /= std::max(touching, 1.0);
+  for (std::size_t a = 0; a < size; ++a) products[a * size + a] += 1e-3;
+  surface.shape = {std::move(products), size};
   surface.softness = 0.5 * std::sqrt(squares / (stiffness + 1e-30)) + 1e-9;
   return visits;
 }
@@ -164,11 +171,11 @@ SurfaceVerdict search_surface(const std::vector<Sample>& samples, std::size_t re
   if (known) {
     const SurfaceFit fit(all, *known);
     const std::size_t fresh = std::min(recent, samples.size()) * all.size() / samples.size();
-    if (vanished(*known, fit, all.size() - fresh)) return {true, std::nullopt};
+    if (vanished(*known, fit, all.size() - fresh)) return {true, std::nullopt, true};
     Surface surface = *known;
     const double left = fit.improve(surface, false, 10), now = energy(fit.residuals(*known));
-    if (!(left < 0.7 * now) || describe(surface, fit) == 0) return {};
-    return {false, std::move(surface)};
+    if (describe(surface, fit) == 0) return {};
+    return {false, std::move(surface), left < 0.6 * now};
   }
 
   const std::size_t taught = all.size() * 3 / 4;
@@ -182,7 +189,7 @@ SurfaceVerdict search_surface(const std::vector<Sample>& samples, std::size_t re
   if (!(left < kConvincing * energy(smooth)) || describe(*surface, fit) < kFewestVisits ||
       give(*surface, all) > std::min(kMostGive, 0.3 * surface->position_unit))
     return {};
-  return {false, std::move(surface)};
+  return {false, std::move(surface), true};
 }
 
 }  // namespace lwsw

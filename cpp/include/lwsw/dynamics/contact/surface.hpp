@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "lwsw/dynamics/sample.hpp"
+#include "lwsw/switching/columns.hpp"
 
 namespace lwsw {
 
@@ -33,6 +34,10 @@ struct Surface {
   /// Adds `sign` times the contact's effort, which fades out away from where it has been felt.
   /// Returns the probability of contact: a sigmoid of the depth.
   double add_effort(Motion motion, double sign, double* effort) const noexcept;
+  /// Writes what the weights of the depth multiply, and returns how many there are.
+  std::size_t terms(Motion motion, double* values) const noexcept;
+  /// About 1 in the poses in which contact has been felt, and more in new ones.
+  double novelty(Motion motion) const noexcept;
   void serialize(Archive& archive);
 
   std::vector<double> centre;  ///< Of the positions.
@@ -43,12 +48,14 @@ struct Surface {
   double most_force = 0;
   double softness = 1;           ///< How uncertain the depth is.
   std::vector<double> variance;  ///< What contact adds to that of each joint's error.
+  switching::Cholesky shape;  ///< Of the mean products of the terms in contact.
 };
 
 /// What the remembered samples say about contact.
 struct SurfaceVerdict {
   bool gone = false;              ///< The newest samples pass through the known surface.
-  std::optional<Surface> better;  ///< A first surface, or one clearly better than the known one.
+  std::optional<Surface> surface;  ///< A first surface, or the known one refitted.
+  bool changed = false;  ///< Whether what it leaves of the samples is much unlike before.
 };
 
 /// Looks for a surface in samples, oldest first, of which the last `recent` are new. A first
