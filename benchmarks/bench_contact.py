@@ -49,5 +49,5 @@ default (switching), and is tested on the next {TESTED} s: frozen, and streaming
 second. Errors are root mean squares over all joints, in N m, where the tool is within 2 cm of the
 pad. The target is a ratio of 0.5 or less.
 
-{table(header, [run(seed) for seed in range(4)])}
+{table(header, [run(seed) for seed in range(6)])}
 """

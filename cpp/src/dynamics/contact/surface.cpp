@@ -63,7 +63,8 @@ double Surface::novelty(Motion motion) const noexcept {
 }
 
 void Surface::serialize(Archive& archive) {
-  archive(centre, position_unit, effort_unit, weights, low, high, most_force, softness, variance, shape);
+  archive(centre, position_unit, effort_unit, weights, low, high, most_force, softness, variance,
+          shape);
   archive.require(joints() <= kMostContactJoints && weights.size() == size(joints()) &&
                       low.size() == joints() && high.size() == joints() &&
                       variance.size() == joints() && shape.has_size(weights.size() - 2),

@@ -15,7 +15,7 @@ using switching::Vector;
 
 /// The ridge on each weight: none on the plane, a little on its bending, damping and inertia.
 Vector penalties(std::size_t joints) {
-  Vector ridge(Surface::size(joints), 5.0);
+  Vector ridge(Surface::size(joints), 2.0);
   std::fill_n(ridge.begin(), joints + 1, 0.0);
   ridge.back() = 30;
   return ridge;
@@ -25,6 +25,22 @@ double inner(const SurfaceFit::Efforts& a, const SurfaceFit::Efforts& b) noexcep
   double total = 0;
   for (std::size_t joint = 0; joint < a.size(); ++joint) total += dot(a[joint], b[joint]);
   return total;
+}
+
+/// Quiet joints count for more: they alone tell how the depth depends on them.
+Vector joint_weights(const SurfaceFit::Efforts& errors) {
+  const double mean = energy(errors) / static_cast<double>(errors.size()) + 1e-300;
+  Vector weights;
+  for (const Column& column : errors)
+    weights.push_back(1 / std::sqrt(dot(column, column) / mean + 0.02));
+  return weights;
+}
+
+SurfaceFit::Efforts weighted(SurfaceFit::Efforts efforts, const Vector& weights) {
+  for (std::size_t joint = 0; joint < efforts.size(); ++joint) {
+    for (double& value : efforts[joint]) value *= weights[joint];
+  }
+  return efforts;
 }
 
 }  // namespace
@@ -124,9 +140,12 @@ double SurfaceFit::improve(Surface& surface, bool flat, int rounds) const {
     return energy(errors) + dot(switching::product(ridge, candidate.weights), candidate.weights);
   };
   Efforts left = residuals(surface);
+  const Vector weights = flat ? Vector(surface.joints(), 1.0) : joint_weights(left);
+  left = weighted(std::move(left), weights);
   double loss = loss_of(surface, left), caution = 1e-3;
   for (int round = 0; round < rounds; ++round) {
-    const std::vector<Efforts> effects = sensitivities(surface, count);
+    std::vector<Efforts> effects = sensitivities(surface, count);
+    for (Efforts& effect : effects) effect = weighted(std::move(effect), weights);
     Vector curvature(count * count), descent(count);
     for (std::size_t a = 0; a < count; ++a) {
       for (std::size_t b = 0; b <= a; ++b) curvature[a * count + b] = inner(effects[a], effects[b]);
@@ -142,14 +161,14 @@ double SurfaceFit::improve(Surface& surface, bool flat, int rounds) const {
       factor.unwhiten(step.data());
       Surface moved = surface;
       add_scaled(moved.weights.data(), 1, step.data(), count);
-      Efforts errors = residuals(moved);
+      Efforts errors = weighted(residuals(moved), weights);
       const double found = loss_of(moved, errors);
       caution *= found < loss ? 0.2 : 6;
       if (found < loss) loss = found, surface = std::move(moved), left = std::move(errors);
     }
     if (!(loss < (flat ? 0.98 : 0.998) * before)) break;
   }
-  return energy(left);
+  return energy(residuals(surface));
 }
 
 }  // namespace lwsw

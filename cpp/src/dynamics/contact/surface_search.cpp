@@ -127,7 +127,8 @@ std::size_t describe(Surface& surface, const SurfaceFit& fit) {
     if (!before) continue;
     touching += 1;
     surface.terms(fit.samples()[k].motion(), terms.data());
-    for (std::size_t a = 0; a < size; ++a) switching::add_scaled(&products[a * size], terms[a], terms.data(), size);
+    for (std::size_t a = 0; a < size; ++a)
+      switching::add_scaled(&products[a * size], terms[a], terms.data(), size);
     surface.most_force = std::max(surface.most_force, 2 * at.force);
     for (std::size_t i = 0; i < n; ++i) {
       surface.low[i] = std::min(surface.low[i], at.position[i]);

@@ -48,14 +48,14 @@ struct Surface {
   double most_force = 0;
   double softness = 1;           ///< How uncertain the depth is.
   std::vector<double> variance;  ///< What contact adds to that of each joint's error.
-  switching::Cholesky shape;  ///< Of the mean products of the terms in contact.
+  switching::Cholesky shape;     ///< Of the mean products of the terms in contact.
 };
 
 /// What the remembered samples say about contact.
 struct SurfaceVerdict {
-  bool gone = false;              ///< The newest samples pass through the known surface.
+  bool gone = false;               ///< The newest samples pass through the known surface.
   std::optional<Surface> surface;  ///< A first surface, or the known one refitted.
-  bool changed = false;  ///< Whether what it leaves of the samples is much unlike before.
+  bool changed = false;            ///< Whether what it leaves of the samples is much unlike before.
 };
 
 /// Looks for a surface in samples, oldest first, of which the last `recent` are new. A first
