@@ -124,6 +124,7 @@ Draft Draft::coarsened(const Background& background) const {
 
 void Draft::train_borders(const Background& background) {
   std::vector<switching::LinearStatistics> statistics;
+  statistics.reserve(cells.size());
   for (const Samples& samples : cells) statistics.emplace_back(samples, samples.weight);
   const auto side = [&](std::size_t cell) {
     const Regime& regime = partition.regimes[partition.regime_of[cell]];

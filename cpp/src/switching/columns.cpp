@@ -21,6 +21,8 @@ LWSW_VECTORISED double dot(const double* a, const double* b, std::size_t count) 
   return lwsw::dot(a, b, count);
 }
 
+double dot(const Column& a, const Column& b) noexcept { return dot(a.data(), b.data(), a.size()); }
+
 LWSW_VECTORISED void add_scaled(double* to, double factor, const double* from,
                                 std::size_t count) noexcept {
   axpy(factor, from, to, count);

@@ -89,7 +89,7 @@ void Piece::refute(const Background& background, const double* x, double probabi
   const std::size_t n_in = samples.x.size();
   if (probability < 0.01 || remoteness(x) > 2.0 * n_in + 4) return;
   refutation += probability;
-  if (refutation < static_cast<double>(least_support(n_in) + samples.size() / 8)) return;
+  if (refutation < least_support(n_in) + samples.size() / 8.0) return;
   refutation = 0;
   samples.erase(smallest_rows(background.distances(samples, x), samples.size() / 2));
   retired = {n_in, samples.y.size()};

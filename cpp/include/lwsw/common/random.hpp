@@ -16,7 +16,7 @@ class Random {
 
   std::size_t below(std::size_t count) noexcept { return next() % count; }
   /// From 0 up to 1.
-  double uniform() noexcept { return static_cast<double>(next() >> 11) * 0x1p-53; }
+  double uniform() noexcept { return static_cast<double>(next() >> 11U) * 0x1p-53; }
   /// The numbers below `count`, in random order.
   std::vector<std::size_t> permutation(std::size_t count) {
     std::vector<std::size_t> order(count);
@@ -29,9 +29,9 @@ class Random {
  private:
   std::uint64_t next() noexcept {
     std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-    return bits ^ (bits >> 31);
+    bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9;
+    bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111eb;
+    return bits ^ (bits >> 31U);
   }
 
   std::uint64_t state_;

@@ -7,9 +7,7 @@ namespace lwsw::switching {
 
 double sum(const Column& values) noexcept;
 double dot(const double* a, const double* b, std::size_t count) noexcept;
-inline double dot(const Column& a, const Column& b) noexcept {
-  return dot(a.data(), b.data(), a.size());
-}
+double dot(const Column& a, const Column& b) noexcept;
 /// to += factor * from
 void add_scaled(double* to, double factor, const double* from, std::size_t count) noexcept;
 Column product(const Column& a, const Column& b);
