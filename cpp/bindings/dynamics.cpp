@@ -140,6 +140,11 @@ void bind_dynamics(py::module_& module) {
                model.set_convention(convention);
              });
            })
+      .def("resume_with",
+           [](SharedDynamics& shared, const py::dict& dynamics, const py::dict& convention) {
+             const std::array values = {to_values(dynamics), to_values(convention)};
+             shared.write([&](InverseDynamics& model) { model.resume_with(values[0], values[1]); });
+           })
       .def("to_bytes", [](SharedDynamics& shared) {
         return py::bytes(shared.write([](InverseDynamics& model) { return model.to_bytes(); }));
       });

@@ -18,9 +18,11 @@ py::tuple answer_rows(const ServedModel& model, const std::vector<std::string>& 
   require_rows("positions", motion[0].rows, count, joints);
   require_rows("velocities", motion[1].rows, count, joints);
   require_rows("accelerations", motion[2].rows, count, joints);
-  py::array_t<std::uint8_t> statuses(static_cast<py::ssize_t>(count));
+  // Given a mere count, pybind11 before 2.12 gets the strides wrong under NumPy 2.
+  const std::vector shape{count};
+  py::array_t<std::uint8_t> statuses(shape);
   Array efforts({count, joints});
-  Array trusts(static_cast<py::ssize_t>(count));
+  Array trusts(shape);
   std::uint8_t* status = statuses.mutable_data();
   double* effort = efforts.mutable_data();
   double* trust = trusts.mutable_data();
@@ -76,7 +78,11 @@ void bind_served(py::module_& module) {
       .def(
           "receive",
           [](Served& served, std::string_view bytes, std::uint64_t version, bool doubted) {
-            served.write_blocking({snapshot_from_bytes(bytes), version, doubted});
+            const auto snapshot = snapshot_from_bytes(bytes);
+            if (const auto old = served.read()->snapshot) {
+              require_same_joints(old->record.joints, snapshot->record.joints);
+            }
+            served.write_blocking({snapshot, version, doubted});
           },
           WithoutGil());
 }
@@ -96,8 +102,7 @@ void bind_learner(py::module_& module) {
                        const py::dict& dynamics, const py::dict& convention, bool check) {
         return std::make_shared<Learner>(
             LearnerSettings{make_parameters<StreamParameters>(to_values(stream)), separate_torque,
-                            make_parameters<DynamicsParameters>(to_values(dynamics)),
-                            to_values(convention), check},
+                            to_values(dynamics), to_values(convention), check},
             std::move(served));
       }))
       .def("set_learning", &Learner::set_learning)

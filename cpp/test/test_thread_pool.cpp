@@ -51,7 +51,8 @@ void crew_runs_each_task_once() {
 }
 
 void survives_fork() {
-#ifndef __SANITIZE_THREAD__  // It forbids threads in the child of a threaded process.
+  // Neither ThreadSanitizer nor qemu-user can start threads in the child of a threaded process.
+#if !defined(__SANITIZE_THREAD__) && !defined(LWSW_EMULATED)
   const pid_t child = fork();
   if (child == 0) {
     alarm(30);

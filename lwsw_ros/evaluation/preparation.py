@@ -5,8 +5,9 @@ from typing import Any
 
 from lwsw_ros.evaluation.runs import in_blocks
 from lwsw_ros.models.inverse_dynamics import InverseDynamics
-from lwsw_ros.models.parameters import declared, select
+from lwsw_ros.models.parameters import select
 from lwsw_ros.recordings.plan import Plan
+from lwsw_ros.recordings.sources import require_command_terms
 from lwsw_ros.recordings.survey import Survey
 
 _CHECKED_SECONDS = 10
@@ -15,8 +16,9 @@ _CHECKED_SECONDS = 10
 def prepare_model(
     plan: Plan, settings: Mapping[str, Any], resumed: InverseDynamics | None
 ) -> InverseDynamics:
-    convention = select("convention", settings)
+    require_command_terms(settings)
     if resumed is None:
+        convention = select("convention", settings)
         per_joint = [settings.get(name, ()) for name in ("command_scale", "effort_limit")]
         if "joints" not in settings and any(
             len(values) > 1 for values in [*per_joint, settings.get("joint_types", ())]
@@ -26,18 +28,10 @@ def prepare_model(
         sources = dict.fromkeys(survey.recording.source for survey in plan.surveys)
         model.set_convention(**{"target_source": ", ".join(sources)} | convention)
         return model
-    for name, learnt in (("model", resumed.model), ("target", resumed.convention["target"])):
-        if settings.get(name, learnt) != learnt:
-            raise ValueError(f"`{name}` is {settings[name]}, but the saved model's is {learnt}")
+    resumed.resume_with(settings)
     for survey in plan.surveys:
         if cause := disagreement(resumed, survey):
             raise ValueError(f"{survey.recording.path}: {cause}")
-    # As in the node, a default changes nothing, and the record of the source stays.
-    defaults = {parameter.name: parameter.default for parameter in declared("convention")}
-    changes = {name: value for name, value in convention.items() if value != defaults[name]}
-    if resumed.convention["target_source"]:
-        changes.pop("target_source", None)
-    resumed.set_convention(**changes)
     return resumed
 
 

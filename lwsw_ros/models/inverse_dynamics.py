@@ -1,6 +1,6 @@
 """The torque that a robot's motion needs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lwsw_ros import _core
 from lwsw_ros.models.base import Floats, Model
+from lwsw_ros.models.parameters import select
 
 
 class Prediction(NamedTuple):
@@ -99,6 +100,11 @@ class InverseDynamics(Model):
     def set_convention(self, **parameters: Any) -> None:
         """Change the named entries of `convention`."""
         self._handle.set_convention(parameters)
+
+    def resume_with(self, settings: Mapping[str, Any]) -> None:
+        """Apply the node's settings as it does to a loaded model: refuse another `model` or
+        `target`, and take over the rest of the convention."""
+        self._handle.resume_with(select("dynamics", settings), select("convention", settings))
 
     def __repr__(self) -> str:
         return f"InverseDynamics({self.joints}, model={self.model!r}, n_samples={self.n_samples})"

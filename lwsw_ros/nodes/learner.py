@@ -9,19 +9,17 @@ from rclpy.exceptions import InvalidTopicNameException
 from rclpy.validate_topic_name import validate_topic_name
 
 from lwsw_ros import _core, _ros
-from lwsw_ros.models.parameters import declared, select
+from lwsw_ros.models.parameters import select
 from lwsw_ros.msg import Model
 from lwsw_ros.nodes.administration import Administration
 from lwsw_ros.nodes.declarations import LEARNER_PARAMETERS
 from lwsw_ros.nodes.message_types import definitions, type_support
-from lwsw_ros.nodes.parameters import declare_all
+from lwsw_ros.nodes.parameters import declare_all, given
 from lwsw_ros.nodes.reporting import Reporter
 from lwsw_ros.nodes.running import run
 from lwsw_ros.nodes.serving import LATCHED, ServingNode
 from lwsw_ros.recordings.layout import state_layout, torque_layout
-from lwsw_ros.recordings.sources import describe_source
-
-JOINT_STATE = "sensor_msgs/msg/JointState"
+from lwsw_ros.recordings.sources import JOINT_STATE, describe_source, require_command_terms
 
 
 class LearnerNode(ServingNode):
@@ -68,12 +66,9 @@ class LearnerNode(ServingNode):
         return self.resolve_topic_name(self.settings[parameter])
 
     def _make_learner(self) -> Any:
-        # Only what differs from the defaults, so that a loaded model keeps the rest of its own.
-        convention = {
-            parameter.name: self.settings[parameter.name]
-            for parameter in declared("convention")
-            if self.settings[parameter.name] != parameter.default
-        }
+        # Only what was given, so that a loaded model keeps the rest of its own.
+        settings = given(self, self.settings)
+        require_command_terms(settings)
         source = describe_source(
             self._resolve("state_topic"),
             self._torque_topic,
@@ -83,8 +78,9 @@ class LearnerNode(ServingNode):
             self.served,
             select("stream", self.settings),
             bool(self._torque_topic),
-            select("dynamics", self.settings),
-            {"target_source": source} | convention,
+            select("dynamics", settings),
+            select("convention", settings)
+            | {"target_source": settings.get("target_source") or source},
             self.settings["check_loaded_model"],
         )
 

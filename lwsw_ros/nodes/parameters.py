@@ -1,6 +1,6 @@
 """Parameter declarations as ROS parameters."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from rcl_interfaces.msg import FloatingPointRange, IntegerRange, ParameterDescriptor
@@ -18,11 +18,17 @@ def declare_all(
     for parameter in parameters:
         descriptor = _descriptor(parameter, parameter.name in writable)
         try:
-            given = node.declare_parameter(parameter.name, parameter.default, descriptor).value
+            value = node.declare_parameter(parameter.name, parameter.default, descriptor).value
         except ParameterException as error:
             raise ValueError(f"{parameter.name} must be {parameter.valid_values}") from error
-        values[parameter.name] = _checked(parameter, given)
+        values[parameter.name] = _checked(parameter, value)
     return values
+
+
+def given(node: Node, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of the values that the user set, if only to their defaults."""
+    # rclpy has no public way to tell.
+    return {name: value for name, value in values.items() if name in node._parameter_overrides}
 
 
 def _descriptor(parameter: Parameter, writable: bool) -> ParameterDescriptor:
@@ -42,16 +48,16 @@ def _descriptor(parameter: Parameter, writable: bool) -> ParameterDescriptor:
     return descriptor
 
 
-def _checked(parameter: Parameter, given: Any) -> Any:
-    if given is None:
+def _checked(parameter: Parameter, value: Any) -> Any:
+    if value is None:
         return parameter.default
-    listed = parameter.is_list and not isinstance(given, str | int | float)
-    items = list(given) if listed else [given]
+    listed = parameter.is_list and not isinstance(value, str | int | float)
+    items = list(value) if listed else [value]
     allowed = (int, float) if parameter.item_type is float else (parameter.item_type,)
     for item in items:
         if type(item) not in allowed or (
             type(item) in (int, float) and not parameter.lowest <= item <= parameter.highest
         ):
-            raise ValueError(f"{parameter.name} is {given!r}, but must be {parameter.valid_values}")
+            raise ValueError(f"{parameter.name} is {value!r}, but must be {parameter.valid_values}")
     items = [parameter.item_type(item) for item in items]
     return items if parameter.is_list else items[0]

@@ -16,10 +16,10 @@ from lwsw_ros.nodes.message_types import message_class
 from lwsw_ros.nodes.parameters import declare_all
 from lwsw_ros.nodes.running import ManagedNode, run
 from lwsw_ros.recordings.bags.bag import Bag
+from lwsw_ros.recordings.sources import JOINT_STATE
 
 CLOCK_PERIOD = 0.025
 LISTENER_WAIT = 30.0
-_JOINT_STATE = "sensor_msgs/msg/JointState"
 # Cameras, logs and transforms: bulky, or harmful to replay, and never a torque.
 _SKIPPED_PACKAGES = ("sensor_msgs", "rosgraph_msgs", "rcl_interfaces", "tf2_msgs")
 
@@ -32,15 +32,19 @@ class PlayerNode(ManagedNode):
         self._settings = declare_all(self, PLAYER_PARAMETERS)
         if not self._settings["bag"]:
             raise ValueError("set the parameter `bag` to the bag to play")
+        if self.get_namespace() == "/":
+            raise ValueError(
+                "give the player a namespace, so that no robot hears the bag's commands"
+            )
         self._bag = self.cleanup.enter_context(
             closing(Bag(Path(self._settings["bag"]).expanduser()))
         )
-        if not any(topic.type == _JOINT_STATE for topic in self._bag.topics.values()):
+        if not any(topic.type == JOINT_STATE for topic in self._bag.topics.values()):
             raise ValueError(f"no joint states; the topics are {', '.join(self._bag.topics)}")
         self._types = get_typestore(Stores.LATEST)
         self._outlets: dict[str, Any] = {}
         for name, topic in self._bag.topics.items():
-            if topic.type != _JOINT_STATE and topic.type.split("/")[0] in _SKIPPED_PACKAGES:
+            if topic.type != JOINT_STATE and topic.type.split("/")[0] in _SKIPPED_PACKAGES:
                 continue
             with suppress(ValueError):  # The type is not installed.
                 kind = message_class(topic.type)

@@ -140,10 +140,6 @@ class Arm:
         return data.qfrc_inverse.copy()
 
     @property
-    def in_contact(self) -> bool:
-        return self._data.ncon > 0
-
-    @property
     def clearance(self) -> float:
         """Metres from the tool down to the surface's height; negative while pressing into it."""
         return float(self._data.geom("tool").xpos[2]) - 0.05 - SURFACE_HEIGHT

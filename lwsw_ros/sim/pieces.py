@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from lwsw_ros.models.base import Floats
 
 
 class RandomPieces:

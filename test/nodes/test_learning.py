@@ -15,6 +15,7 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import Float64MultiArray
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
+from lwsw_ros import InverseDynamics
 from lwsw_ros.nodes.declarations import LEARNER_PARAMETERS
 
 Response = Predict.Response
@@ -125,6 +126,24 @@ def test_a_loaded_model_that_the_stream_contradicts_is_kept_and_not_trusted(worl
     assert_knows_the_plant(world, np.linspace(3, 19, 30))
 
 
+def test_a_loaded_model_is_still_checked_after_a_rest_that_tells_nothing(world):
+    t, q, qd, qdd, tau = plant.samples(30)
+    model = InverseDynamics(plant.JOINTS)
+    model.update(t, q, qd, qdd, tau - plant.gravity(q))
+    model.save(world.folder / "model.lwsw")
+    world.start(model_path="model.lwsw")
+    world.stream(3, lambda t: [plant.state(0, stamp=1 + t, velocity=[0, 0], effort=[0.2, 0.1])])
+    world.status(lambda status: status.n_samples > model.n_samples + 300)
+
+    def reversed_torque(t):
+        fields = plant.state(t)
+        return [fields | {"effort": plant.gravity(fields["position"]) - fields["effort"]}]
+
+    world.stream(4, reversed_torque)
+    world.status(lambda status: "disagrees" in status.problem)
+    assert world.predict(*plant.motion(1)).status == Response.LOW_TRUST
+
+
 def test_a_loaded_model_of_other_joints_says_so(world):
     model = trained_model(world.folder / "model.lwsw")
     world.start(model_path="model.lwsw")
@@ -196,7 +215,9 @@ def test_every_parameter_is_described(world):
         ({"effort_limit": [1.0, 2.0]}, "need `joints`"),
         ({"model_path": "absent.lwsw"}, "absent.lwsw: No such file"),
         ({"model_path": "m.lwsw", "joints": ["a", "b"]}, "but the model has 'shoulder'"),
-        ({"model_path": "m.lwsw", "target": "commanded"}, "the model learnt measured torque"),
+        ({"model_path": "m.lwsw", "target": "commanded"}, "the saved model's is measured"),
+        ({"model_path": "m.lwsw", "model": "lwpr"}, "the saved model's is lwsw"),
+        ({"target": "commanded", "torque_scale": -1}, "no longer the command"),
         ({"model_path": "m.lwsw", "checkpoint_path": "./m.lwsw"}, "never written"),
         ({"torque_topic": "t", "torque_type": "no/Such"}, "'no/Such' is not installed"),
     ],

@@ -1,5 +1,6 @@
 import signal
 
+import messy
 import numpy as np
 import plant
 from ros_world import Predict, trained_model
@@ -8,7 +9,7 @@ from ros_world import Predict, trained_model
 from lwsw_ros.srv import ModelFile
 from std_srvs.srv import Trigger
 
-from lwsw_ros import load
+from lwsw_ros import InverseDynamics, load
 
 
 def test_it_goes_on_from_model_path_and_never_writes_it(world):
@@ -54,6 +55,18 @@ def test_save_reset_and_load_lose_nothing_and_stay_in_their_folder(world):
     loaded = world.predict(*motion)
     assert loaded.effort == answer.effort
     assert loaded.model_version > answer.model_version
+
+
+def test_the_joints_keep_their_order_while_the_node_runs(world):
+    trained_model(world.folder / "model.lwsw", gravity="robot")
+    InverseDynamics(plant.JOINTS[::-1]).save(world.folder / "reversed.lwsw")
+    world.start(model_path="model.lwsw", gravity="unknown")
+    assert not world.status().is_command
+    refusal = world.call(ModelFile, "lwsw/load", path=str(world.folder / "reversed.lwsw"))
+    assert "the joints in use are 'shoulder', 'elbow'" in refusal.message
+    assert world.call(Trigger, "lwsw/reset").success
+    world.stream(3, lambda t: [messy.reordered(0, plant.state(t))])
+    assert world.status(lambda status: status.ready).joints == plant.JOINTS
 
 
 def test_a_reset_is_refused_if_the_model_cannot_be_kept(world):

@@ -160,6 +160,36 @@ def test_a_useless_stream_gives_nothing_and_says_why(states, torques, words, joi
     assert any(option in stream.problem for option in words.split("|")), stream.problem
 
 
+@pytest.mark.parametrize(
+    ("states", "words"),
+    [
+        (lambda t: [state(0.6 * t, stamp=0)], "1.67 times the rate"),
+        (lambda t: [state(t, velocity=state(t)["velocity"][::-1])], "unrelated to"),
+    ],
+)
+def test_velocity_that_is_not_the_rate_of_position_is_not_learnt(states, words):
+    stream = run(states, seconds=10)
+    assert stream.counts.samples < 200
+    assert words in stream.problem
+
+
+def test_velocity_that_dies_is_replaced_by_the_rate_of_position():
+    stream = run(lambda t: [state(t) if t < 1 else state(t, velocity=[1e-9, 0])], seconds=2)
+    stream.take()
+    t = np.arange(400, 1200) / 200
+    q, qd, qdd = plant.motion(t)
+    stream.push_rows(JOINTS, 1000 + t, q, 0 * qd, plant.torque(q, qd, qdd))
+    assert_obeys_the_plant(stream, at_least=790)
+
+
+def test_samples_follow_a_stream_that_speeds_up():
+    t = np.r_[np.arange(20) / 10, 2 + np.arange(3000) / 500]
+    q, qd, qdd = plant.motion(t)
+    stream = Stream()
+    stream.push_rows(JOINTS, t, q, qd, plant.torque(q, qd, qdd))
+    assert stream.counts.samples > 2500
+
+
 def test_wrong_joints_are_named():
     clean = messy.CASES["clean"]
     assert "'shoulder', 'elbow', but not 'hip'" in run(clean, joints=["hip"], seconds=1).problem

@@ -17,6 +17,14 @@ void require_joints(const std::vector<std::string>& joints) {
   }
 }
 
+void require_same_joints(const std::vector<std::string>& in_use,
+                         const std::vector<std::string>& model) {
+  if (in_use.empty() || model.empty() || in_use == model) return;
+  throw std::invalid_argument("the joints in use are " + join_names(in_use) +
+                              ", but the model has " + join_names(model) +
+                              "; start with these in this order, or without `joints`");
+}
+
 std::size_t index_of(const std::vector<std::string>& joints, std::string_view name) noexcept {
   return static_cast<std::size_t>(std::find(joints.begin(), joints.end(), name) - joints.begin());
 }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "lwsw/dynamics/sample.hpp"
+
 namespace lwsw {
 namespace {
 
@@ -13,23 +15,23 @@ constexpr double kCloseError = 0.3;
 constexpr double kOtherUnitError = 0.6;
 constexpr double kOtherSignError = 1.5;
 constexpr double kDeviations = 2;
-/// One joint is judged alone only where its torque is this share of its largest.
+/// Torque tells nothing below this share of the largest: at rest it may be all stiction.
 constexpr double kTellingShare = 0.25;
-
-double square(double value) { return value * value; }
 
 }  // namespace
 
-void Agreement::Sums::add(double measured, double predicted, double deviation) {
-  measured_squared += square(measured);
-  predicted_squared += square(predicted);
-  error_squared += square(measured - predicted);
-  variance += square(deviation);
+void Agreement::Sums::add(double measured, double predicted, double deviation, double peak) {
+  telling_squared += squared(kTellingShare * peak);
+  measured_squared += squared(measured);
+  predicted_squared += squared(predicted);
+  error_squared += squared(measured - predicted);
+  variance += squared(deviation);
 }
 
 bool Agreement::Sums::error_exceeds(double share) const {
-  return error_squared > square(share) * std::max(measured_squared, predicted_squared) &&
-         error_squared > square(kDeviations) * variance;
+  const double signal = std::max(measured_squared, predicted_squared);
+  return signal > telling_squared && error_squared > squared(share) * signal &&
+         error_squared > squared(kDeviations) * variance;
 }
 
 void Agreement::add(const Snapshot& model, Motion motion, const double* effort) {
@@ -38,19 +40,18 @@ void Agreement::add(const Snapshot& model, Motion motion, const double* effort) 
   model.function->predict(motion, predicted.data(), deviation.data());
   for (std::size_t joint = 0; joint < model.record.joints.size(); ++joint) {
     // Even a guess is within the torques that were learnt.
-    const double spread = std::fmin(deviation[joint], model.record.peak_effort[joint]);
-    joints_[joint].add(effort[joint], predicted[joint], spread);
-    all_.add(effort[joint], predicted[joint], spread);
+    const double peak = model.record.peak_effort[joint];
+    const double spread = std::fmin(deviation[joint], peak);
+    joints_[joint].add(effort[joint], predicted[joint], spread, peak);
+    all_.add(effort[joint], predicted[joint], spread, peak);
   }
-  ++count_;
 }
 
 std::string Agreement::contradiction(const ModelRecord& record) const {
   std::vector<std::string> reversed;
   for (std::size_t joint = 0; joint < record.joints.size(); ++joint) {
     const Sums& sums = joints_[joint];
-    const double telling = count_ * square(kTellingShare * record.peak_effort[joint]);
-    if (sums.predicted_squared > telling && sums.error_exceeds(kOtherSignError)) {
+    if (sums.predicted_squared > sums.telling_squared && sums.error_exceeds(kOtherSignError)) {
       reversed.push_back(record.joints[joint]);
     }
   }
@@ -70,7 +71,8 @@ std::string Agreement::contradiction(const ModelRecord& record) const {
 }
 
 bool Agreement::confirmed() const {
-  return all_.error_squared < square(kCloseError) * all_.measured_squared;
+  return all_.measured_squared > all_.telling_squared &&
+         all_.error_squared < squared(kCloseError) * all_.measured_squared;
 }
 
 }  // namespace lwsw

@@ -1,7 +1,5 @@
 #include "lwsw/dynamics/command_convention.hpp"
 
-#include <stdexcept>
-
 #include "lwsw/common/joints.hpp"
 
 namespace lwsw {
@@ -36,17 +34,6 @@ Parameters CommandConvention::declare() {
        "largest torque learnt.",
        1e-12, 1e12, "command"},
   };
-}
-
-void CommandConvention::override_with(const ParameterValues& values) {
-  const std::string learnt = target;
-  const std::string source = target_source;
-  assign(declare(), values);
-  if (!source.empty()) target_source = source;
-  if (target != learnt) {
-    throw std::invalid_argument("`target` is '" + target + "', but the model learnt " + learnt +
-                                " torque; train it again with that setting, or leave it out");
-  }
 }
 
 void CommandConvention::check(std::size_t joints) const {

@@ -31,13 +31,14 @@ Parameters DynamicsParameters::declare() {
       {"model", &model, "The learner.", 0, 0, "", {"lwsw", "lwpr", "switching"}},
       {"joint_types",
        &joint_types,
-       "Each joint's type. Empty: inferred from the motion.",
+       "Each joint's type. Empty: inferred from the motion. A loaded model keeps its own.",
        0,
        0,
        "",
        {"revolute", "prismatic", "unknown"}},
       {"contact", &contact,
-       "Whether the default model looks for a surface that the robot keeps meeting."},
+       "Whether the default model looks for a surface that the robot keeps meeting. A loaded model "
+       "keeps its own setting."},
   };
 }
 
@@ -49,7 +50,7 @@ InverseDynamics::InverseDynamics(std::vector<std::string> joints, DynamicsParame
   record_.check();
   set_convention(convention);
   record_.peak_effort.assign(record_.joints.size(), 0.0);
-  last_effort_ = record_.peak_effort;
+  peaks_ = EffortPeaks(record_.joints.size());
   engine_ =
       make_torque_model(record_.model, parse_types(parameters.joint_types, record_.joints.size()),
                         parameters.contact);
@@ -66,7 +67,7 @@ void InverseDynamics::update(Rows time, Rows position, Rows velocity, Rows accel
   for (std::size_t row = 0; row < position.count; ++row) {
     const double duration = advance_clock(*time[row]);
     engine_->learn(duration, {position[row], velocity[row], acceleration[row]}, effort[row]);
-    note_peaks(effort[row]);
+    peaks_.add(duration, effort[row], record_.peak_effort);
     record_.duration += duration;
     ++record_.n_samples;
     snapshot_.reset();
@@ -78,15 +79,6 @@ double InverseDynamics::advance_clock(double time) {
   if (record_.n_samples > 0 && step > 0 && step <= kLongestPeriod) period_ = step;
   last_time_ = time;
   return period_;
-}
-
-void InverseDynamics::note_peaks(const double* effort) {
-  for (std::size_t joint = 0; joint < last_effort_.size(); ++joint) {
-    // The smaller of two in a row, so that one wild sample cannot lift the effort limit.
-    const double sustained = std::min(std::abs(effort[joint]), std::abs(last_effort_[joint]));
-    record_.peak_effort[joint] = std::max(record_.peak_effort[joint], sustained);
-    last_effort_[joint] = effort[joint];
-  }
 }
 
 std::shared_ptr<const Snapshot> InverseDynamics::snapshot() {
@@ -102,9 +94,30 @@ void InverseDynamics::set_convention(const CommandConvention& convention) {
   snapshot_.reset();
 }
 
+void InverseDynamics::resume_with(const ParameterValues& dynamics,
+                                  const ParameterValues& convention) {
+  const auto require_same = [](const char* name, const std::string& given,
+                               const std::string& saved) {
+    if (given == saved) return;
+    throw std::invalid_argument(std::string("`") + name + "` is " + given +
+                                ", but the saved model's is " + saved +
+                                "; leave the setting out, or train a new model with it");
+  };
+  DynamicsParameters wanted;
+  wanted.model = record_.model;
+  assign(wanted.declare(), dynamics);
+  require_same("model", wanted.model, record_.model);
+  const CommandConvention& saved = record_.convention;
+  CommandConvention changed = saved;
+  assign(changed.declare(), convention);
+  require_same("target", changed.target, saved.target);
+  if (!saved.target_source.empty()) changed.target_source = saved.target_source;
+  set_convention(changed);
+}
+
 void InverseDynamics::serialize(Archive& archive) {
-  archive(record_, last_time_, period_, last_effort_);
-  archive.require(last_effort_.size() == record_.joints.size(), "its sizes disagree");
+  archive(record_, last_time_, period_, peaks_);
+  archive.require(peaks_.joints() == record_.joints.size(), "its sizes disagree");
   archive.require(period_ > 0 && period_ <= kLongestPeriod, "its sample period is out of range");
   if (archive.loading()) {
     engine_ = make_torque_model(record_.model, parse_types({}, record_.joints.size()));

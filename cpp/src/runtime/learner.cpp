@@ -25,6 +25,16 @@ Motion motion_of(const double* row, std::size_t joints) {
 
 const double* effort_of(const double* row, std::size_t joints) { return row + 1 + 3 * joints; }
 
+void require_settings_for_any_joints(const LearnerSettings& settings) {
+  const auto dynamics = make_parameters<DynamicsParameters>(settings.dynamics);
+  const auto convention = make_parameters<CommandConvention>(settings.convention);
+  if (std::max({convention.command_scale.size(), convention.effort_limit.size(),
+                dynamics.joint_types.size()}) > 1) {
+    throw std::invalid_argument("settings for each joint need `joints`, to fix their order");
+  }
+  convention.check(1);
+}
+
 }  // namespace
 
 Learner::Learner(LearnerSettings settings, std::shared_ptr<HandOver<ServedModel>> served)
@@ -50,35 +60,40 @@ void Learner::set_listener(ResidualListener listener) {
 
 std::unique_ptr<InverseDynamics> Learner::new_model(const std::vector<std::string>& joints) const {
   return std::make_unique<InverseDynamics>(
-      joints, settings_.dynamics, make_parameters<CommandConvention>(settings_.convention));
+      joints, make_parameters<DynamicsParameters>(settings_.dynamics),
+      make_parameters<CommandConvention>(settings_.convention));
+}
+
+std::vector<std::string> Learner::pinned_joints() const {
+  const StreamCounts counts = intake_.report().counts;
+  const bool of_another_robot =
+      counts.samples == 0 && counts.drops_by_name().count("other_joints") > 0;
+  return model_ && !of_another_robot ? model_->record().joints : settings_.stream.joints;
 }
 
 void Learner::replace(std::string_view bytes, const std::function<void(const std::string&)>& keep) {
   std::unique_ptr<InverseDynamics> model;
   if (!bytes.empty()) {
     model = InverseDynamics::from_bytes(bytes);
-    CommandConvention convention = model->record().convention;
-    convention.override_with(settings_.convention);
-    model->set_convention(convention);
-  } else if (!settings_.stream.joints.empty()) {
-    model = new_model(settings_.stream.joints);
+    model->resume_with(settings_.dynamics, settings_.convention);
+  }
+  const std::lock_guard lock(mutex_);
+  const std::vector<std::string> joints = pinned_joints();
+  if (model) {
+    require_same_joints(joints, model->record().joints);
+  } else if (!joints.empty()) {
+    model = new_model(joints);
   } else {
-    const auto convention = make_parameters<CommandConvention>(settings_.convention);
-    if (std::max({convention.command_scale.size(), convention.effort_limit.size(),
-                  settings_.dynamics.joint_types.size()}) > 1) {
-      throw std::invalid_argument("settings for each joint need `joints`, to fix their order");
-    }
-    convention.check(1);
+    require_settings_for_any_joints(settings_);
   }
   Stream stream(settings_.stream, settings_.separate_torque,
-                model ? model->record().joints : std::vector<std::string>());
-
-  const std::lock_guard lock(mutex_);
+                model ? model->record().joints : joints);
   if (model_ && model_->record().n_samples > 0) keep(model_->to_bytes());
   model_ = std::move(model);
   intake_.replace(std::move(stream));
   probation_.reset();
-  obstacle_.clear();
+  contradiction_.clear();
+  error_.clear();
   residuals_.forget();
   hand_over();
   if (settings_.check_loaded_model && latest_.ready()) probation_.emplace();
@@ -91,7 +106,8 @@ std::string Learner::to_bytes() {
 
 LearnerReport Learner::report() const {
   const std::lock_guard lock(mutex_);
-  LearnerReport report{intake_.report(), {}, {}, residuals_.recent_error(), obstacle_};
+  LearnerReport report{
+      intake_.report(), {}, {}, residuals_.recent_error(), contradiction_ + error_};
   if (model_) {
     report.record = model_->record();
     report.n_models = model_->engine().n_models();
@@ -111,7 +127,7 @@ void Learner::run() {
     try {
       work(rows);
     } catch (const std::exception& error) {
-      obstacle_ = error.what();
+      error_ = error.what();
     }
   }
 }
@@ -152,11 +168,12 @@ void Learner::examine(const double* row) {
 
   const Probation ended = *std::exchange(probation_, std::nullopt);
   const std::string contradiction = ended.agreement.contradiction(model_->record());
+  const bool confirmed = contradiction.empty() && ended.agreement.confirmed();
+  if (!confirmed) probation_.emplace();
   // Once contradicted, a model needs more than a stretch with no telling.
-  if (!contradiction.empty() || ended.agreement.confirmed()) obstacle_ = contradiction;
-  if (!obstacle_.empty()) probation_.emplace();
-  if (latest_.doubted != probation_.has_value()) hand_over();
-  if (probation_) return;
+  if (confirmed || !contradiction.empty()) contradiction_ = contradiction;
+  if (latest_.doubted == contradiction_.empty()) hand_over();
+  if (!contradiction_.empty()) return;
   for (std::size_t start = 0; start < ended.rows.size(); start += width) learn(&ended.rows[start]);
 }
 
@@ -166,12 +183,12 @@ void Learner::learn(const double* row) {
   const Motion motion = motion_of(row, joints);
   model_->update({row, 1, 1}, {motion.position, 1, joints}, {motion.velocity, 1, joints},
                  {motion.acceleration, 1, joints}, {effort_of(row, joints), 1, joints});
-  obstacle_.clear();
+  error_.clear();
 }
 
 void Learner::hand_over() {
   const Clock::time_point start = Clock::now();
-  latest_ = {model_ ? model_->snapshot() : nullptr, latest_.version + 1, probation_.has_value()};
+  latest_ = {model_ ? model_->snapshot() : nullptr, latest_.version + 1, !contradiction_.empty()};
   served_->write_blocking(latest_);
   next_hand_over_ =
       start + std::max<Clock::duration>(kHandOverPeriod, kHandOverDuty * (Clock::now() - start));

@@ -10,14 +10,13 @@ enum Signal : std::size_t { kPosition, kVelocity, kEffort, kWraps, kSignals };
 /// The grid's period is measured over this many points, or this many seconds.
 constexpr std::size_t kPeriodPoints = 100;
 constexpr double kPeriodSeconds = 0.2;
-/// Seconds over which velocity is compared with position, and the speed below which it is not.
-constexpr double kCheckSeconds = 2;
-constexpr double kCheckedSpeed = 0.02;
+/// The grid is laid again if messages come this many times faster.
+constexpr double kFasterRate = 3;
 
 }  // namespace
 
 Sampler::Sampler(std::size_t joints, double smoothing)
-    : motion(joints), torque(joints), smoothing_(smoothing), checks_(joints) {}
+    : motion(joints), torque(joints), velocity_checks(joints), smoothing_(smoothing) {}
 
 void Sampler::collect(std::vector<double>& rows, StreamCounts& counts) {
   const std::size_t joints = motion.size();
@@ -27,6 +26,10 @@ void Sampler::collect(std::vector<double>& rows, StreamCounts& counts) {
       if (track.take_restart() || outrun) period_ = 0;
     }
   }
+  const auto much_faster = [this](const Track& track) {
+    return kFasterRate * track.period() < period_;
+  };
+  if (std::all_of(motion.begin(), motion.end(), much_faster)) period_ = 0;
   if (period_ == 0 && !start_grid()) return;
   for (;; ++steps_) {
     const double time = start_ + steps_ * period_;
@@ -82,33 +85,18 @@ Drop Sampler::write_sample(double time, double* row) {
     };
     const double rate = filtered(kPosition, 1);
     const double velocity = filtered(kVelocity, 0);
-    const bool reported = !std::isnan(velocity);
+    VelocityCheck& check = velocity_checks[joint];
+    const bool reported = check.observe(velocity, rate, period_);
+    mismatch |= reported && !check.fits();
     // Wrapped again as the robot does it, since queries will be.
     row[joint] = filtered(kPosition, 0) - smoother_.centre(joint * kSignals + kWraps);
     row[joints + joint] = reported ? velocity : rate;
     row[2 * joints + joint] = reported ? filtered(kVelocity, 1) : filtered(kPosition, 2);
     row[3 * joints + joint] = filtered(kEffort, 0);
     any_effort |= row[3 * joints + joint] != 0;
-    if (!reported) continue;
-    VelocityCheck& check = checks_[joint];
-    const double share = period_ / kCheckSeconds;
-    check.reported_squared += share * (velocity * velocity - check.reported_squared);
-    check.product += share * (velocity * rate - check.product);
-    check.rate_squared += share * (rate * rate - check.rate_squared);
-    mismatch |= !velocity_fits(joint);
   }
   if (!any_effort) return Drop::kZeroEffort;
   return mismatch ? Drop::kVelocityMismatch : Drop::kNone;
-}
-
-double Sampler::velocity_ratio(std::size_t joint) const noexcept {
-  const VelocityCheck& check = checks_[joint];
-  const bool moving =
-      std::max(check.rate_squared, check.reported_squared) > kCheckedSpeed * kCheckedSpeed;
-  // Noise and lag also part the two, but only a wrong unit, sign or clock keeps them in step.
-  const bool in_step =
-      check.product * check.product > 0.9 * check.reported_squared * check.rate_squared;
-  return moving && in_step ? check.product / check.rate_squared : 1;
 }
 
 }  // namespace lwsw

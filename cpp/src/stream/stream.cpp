@@ -45,11 +45,7 @@ Stream::Stream(StreamParameters parameters, bool separate_torque,
     : parameters_(std::move(parameters)), separate_torque_(separate_torque) {
   assign(parameters_.declare());
   if (!parameters_.joints.empty()) {
-    if (!model_joints.empty() && model_joints != parameters_.joints) {
-      throw std::invalid_argument("`joints` is " + join_names(parameters_.joints) +
-                                  ", but the model has " + join_names(model_joints) +
-                                  "; give these, in this order, or leave `joints` out");
-    }
+    require_same_joints(parameters_.joints, model_joints);
     adopt(parameters_.joints);
   } else if (!model_joints.empty()) {
     adopt(model_joints);
@@ -177,9 +173,7 @@ Drop Stream::route_entry(const JointMessage& message, std::size_t entry, std::si
     if (std::isnan(position)) return Drop::kNoPosition;
     drop = check_contents(joint, (std::isnan(velocity) ? 1 : 2) + (std::isnan(effort) ? 0 : 1));
     if (drop != Drop::kNone) return drop;
-    // Some drivers fill in zeros for a velocity that they do not have.
-    const bool reported = contents_[joint].velocity_was_nonzero |= std::abs(velocity) > 0;
-    drop = sampler_.motion[joint].add({reading.time, reported ? velocity : kAbsent, position});
+    drop = sampler_.motion[joint].add({reading.time, velocity, position});
   }
   if (!carries_torque(message) || drop == Drop::kPositionJump) return drop;
   Track::Point torque{reading.time - parameters_.torque_delay,

@@ -100,10 +100,8 @@ std::string Stream::tracks_problem() const {
     return text.str();
   }
   for (std::size_t joint = 0; joint < joints_.size(); ++joint) {
-    if (sampler_.velocity_fits(joint)) continue;
-    text << "the velocity of " << joints_[joint] << " is " << sampler_.velocity_ratio(joint)
-         << " times the rate of its position; check its unit and sign, and the stamps";
-    return text.str();
+    const VelocityCheck& check = sampler_.velocity_checks[joint];
+    if (!check.fits()) return "the velocity of " + joints_[joint] + check.complaint();
   }
   const double lag = newest(sampler_.motion) - newest(sampler_.torque);
   if (std::abs(lag) > kSilence) {

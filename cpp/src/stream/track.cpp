@@ -16,8 +16,9 @@ constexpr std::size_t kSettlingPoints = 16;
 /// A position may miss its extrapolation by this much, plus this much a second.
 constexpr double kPositionSlack = 0.05;
 constexpr double kSpeedSlack = 10;
-/// A lone value is a spike at this multiple of its neighbours and of all before it.
+/// A lone value is a spike at this multiple of its neighbours and of the peak of the last seconds.
 constexpr double kSpikeRatio = 8;
+constexpr double kPeakMemory = 10;
 
 }  // namespace
 
@@ -38,7 +39,7 @@ Drop Track::add(Point point) {
       points_.pop_back();
       drop = Drop::kSpike;
     } else {
-      peak_ = std::fmax(peak_, std::abs(last.value));
+      peak_ = std::fmax(peak_ * (1 - step / kPeakMemory), std::abs(last.value));
     }
   }
   points_.push_back(point);

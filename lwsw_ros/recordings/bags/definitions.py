@@ -17,8 +17,7 @@ from rosbags.typesys import (
 
 from lwsw_ros.recordings.bags.part import Topic
 from lwsw_ros.recordings.layout import Definitions, Field, typestore_definitions
-
-JOINT_STATE = "sensor_msgs/msg/JointState"
+from lwsw_ros.recordings.sources import JOINT_STATE
 
 
 def definitions_of(topic: Topic) -> Definitions:

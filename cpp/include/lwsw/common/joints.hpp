@@ -11,6 +11,11 @@ inline constexpr std::size_t kMaxJoints = 50;
 /// Throws std::invalid_argument for no joints, too many, or a repeated name.
 void require_joints(const std::vector<std::string>& joints);
 
+/// Throws std::invalid_argument if joints are in use and a model's differ, if only in order:
+/// requests and settings without names would land on the wrong ones.
+void require_same_joints(const std::vector<std::string>& in_use,
+                         const std::vector<std::string>& model);
+
 /// The place of `name` among the joints, or their number if it is none of them.
 std::size_t index_of(const std::vector<std::string>& joints, std::string_view name) noexcept;
 

@@ -15,7 +15,7 @@ class Agreement {
 
   /// What is grossly wrong, with the remedy; empty if nothing is.
   std::string contradiction(const ModelRecord& record) const;
-  /// Whether the samples are close to the predictions.
+  /// Whether the samples are large enough to tell, and close to the predictions.
   bool confirmed() const;
 
  private:
@@ -25,15 +25,15 @@ class Agreement {
     double predicted_squared = 0;
     double error_squared = 0;
     double variance = 0;
+    double telling_squared = 0;
 
-    void add(double measured, double predicted, double deviation);
+    void add(double measured, double predicted, double deviation, double peak);
     /// Whether the error exceeds this share of the larger signal, and is far past the deviation.
     bool error_exceeds(double share) const;
   };
 
   Sums all_;
   std::array<Sums, kMaxJoints> joints_{};
-  double count_ = 0;
 };
 
 }  // namespace lwsw

@@ -21,9 +21,6 @@ struct CommandConvention {
   std::vector<double> effort_limit;
 
   Parameters declare();
-  /// Applies settings to a loaded model's convention. What it learnt stays on record: calling a
-  /// measured target commanded would apply gravity twice, and throws std::invalid_argument.
-  void override_with(const ParameterValues& values);
   /// Throws std::invalid_argument unless each list has one value, or one for each of the joints.
   void check(std::size_t joints) const;
   /// Whether answers may go to the motors as they are.

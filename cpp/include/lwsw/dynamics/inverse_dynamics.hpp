@@ -7,6 +7,7 @@
 
 #include "lwsw/common/parameters.hpp"
 #include "lwsw/common/rows.hpp"
+#include "lwsw/dynamics/effort_peaks.hpp"
 #include "lwsw/dynamics/snapshot.hpp"
 
 namespace lwsw {
@@ -38,6 +39,10 @@ class InverseDynamics {
   const ModelRecord& record() const noexcept { return record_; }
   const TorqueModel& engine() const noexcept { return *engine_; }
   void set_convention(const CommandConvention& convention);
+  /// Applies the settings that were given for a run that goes on from this loaded model. What it
+  /// is, and what it learnt, stay on record: settings that say otherwise throw
+  /// std::invalid_argument. Calling a measured target commanded would apply gravity twice.
+  void resume_with(const ParameterValues& dynamics, const ParameterValues& convention);
 
   void serialize(Archive& archive);
   std::string to_bytes();
@@ -47,13 +52,12 @@ class InverseDynamics {
  private:
   /// The seconds that a sample at `time` stands for: gaps and steps of the clock are not data.
   double advance_clock(double time);
-  void note_peaks(const double* effort);
 
   ModelRecord record_;
   std::unique_ptr<TorqueModel> engine_;
   double last_time_ = 0;
   double period_ = 0.01;
-  std::vector<double> last_effort_;
+  EffortPeaks peaks_;
   std::shared_ptr<const Snapshot> snapshot_;
 };
 

@@ -18,8 +18,9 @@ namespace lwsw {
 struct LearnerSettings {
   StreamParameters stream;
   bool separate_torque = false;
-  DynamicsParameters dynamics;
-  ParameterValues convention;  ///< In place of the defaults, or of a loaded model's.
+  /// Those that were given, in place of the defaults or of a loaded model's.
+  ParameterValues dynamics;
+  ParameterValues convention;
   bool check_loaded_model = true;
 };
 
@@ -56,7 +57,8 @@ class Learner {
   void stop();
 
  private:
-  /// A loaded model's first samples, held back until they are known not to contradict it.
+  /// Until the stream confirms a loaded model, its samples are held back a stretch at a time, and
+  /// learnt only if they do not contradict it.
   struct Probation {
     Agreement agreement;
     std::vector<double> rows;
@@ -68,6 +70,8 @@ class Learner {
   void examine(const double* row);
   void learn(const double* row);
   void hand_over();
+  /// The joints that clients may rely on: the model's, unless the stream has none of them.
+  std::vector<std::string> pinned_joints() const;
   std::unique_ptr<InverseDynamics> new_model(const std::vector<std::string>& joints) const;
 
   const LearnerSettings settings_;
@@ -81,7 +85,8 @@ class Learner {
   ServedModel latest_;
   std::chrono::steady_clock::time_point next_hand_over_;
   std::optional<Probation> probation_;
-  std::string obstacle_;
+  std::string contradiction_;
+  std::string error_;
   ResidualMonitor residuals_;
 
   std::thread thread_;

@@ -5,6 +5,7 @@
 #include "lwsw/stream/counts.hpp"
 #include "lwsw/stream/smoother.hpp"
 #include "lwsw/stream/track.hpp"
+#include "lwsw/stream/velocity_check.hpp"
 
 namespace lwsw {
 
@@ -21,31 +22,17 @@ class Sampler {
   /// Appends to `rows` each sample that the tracks now cover.
   void collect(std::vector<double>& rows, StreamCounts& counts);
 
-  /// A joint's reported velocity over the rate of its position, or 1 while there is no telling.
-  double velocity_ratio(std::size_t joint) const noexcept;
-  bool velocity_fits(std::size_t joint) const noexcept {
-    const double ratio = velocity_ratio(joint);
-    return ratio > 0.5 && ratio < 2;
-  }
-
   std::vector<Track> motion;
   std::vector<Track> torque;
+  std::vector<VelocityCheck> velocity_checks;
 
  private:
-  /// Fading means of products of the reported velocity and the rate of the position.
-  struct VelocityCheck {
-    double reported_squared = 0;
-    double product = 0;
-    double rate_squared = 0;
-  };
-
   /// Lays a new grid of times over the tracks; false if they are still too short.
   bool start_grid();
   Drop write_sample(double time, double* row);
 
   double smoothing_ = 0;
   Smoother smoother_;
-  std::vector<VelocityCheck> checks_;
   double start_ = 0;
   double period_ = 0;  ///< 0 while there is no grid.
   std::size_t steps_ = 0;

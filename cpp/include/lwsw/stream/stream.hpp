@@ -56,7 +56,6 @@ class Stream {
   struct Contents {
     int arrays = 0;
     int poorer_in_a_row = 0;
-    bool velocity_was_nonzero = false;
   };
 
   void adopt(std::vector<std::string> joints);

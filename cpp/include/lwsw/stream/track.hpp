@@ -37,6 +37,8 @@ class Track {
   /// Whether a new run has begun since the last call.
   bool take_restart() noexcept;
   std::size_t size() const noexcept { return points_.size() - first_; }
+  /// The usual step of late, in seconds.
+  double period() const noexcept { return period_; }
   double first_time() const noexcept { return points_[first_].time; }
   double last_time() const noexcept { return points_.back().time; }
   /// Whether `at(time)` is final. The last point is not: the next may show it to be a spike.
