@@ -14,3 +14,9 @@ def shared():
     if not folder.is_dir():
         pytest.skip("needs the real robots' data in ../shared")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def away_from_the_sources(tmp_path, monkeypatch):
+    """A child Python must import the installed package, which the sources would hide."""
+    monkeypatch.chdir(tmp_path)

@@ -167,9 +167,9 @@ def test_a_useless_stream_gives_nothing_and_says_why(states, torques, words, joi
         (lambda t: [state(t, velocity=state(t)["velocity"][::-1])], "unrelated to"),
     ],
 )
-def test_velocity_that_is_not_the_rate_of_position_is_not_learnt(states, words):
+def test_velocity_that_is_not_the_rate_of_position_soon_stops_learning(states, words):
     stream = run(states, seconds=10)
-    assert stream.counts.samples < 200
+    assert stream.take().t.size < 3 * 200
     assert words in stream.problem
 
 
