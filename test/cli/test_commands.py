@@ -68,9 +68,11 @@ def test_a_preset_chooses_the_topics_and_its_convention_outlasts_resuming(lwsw):
     franka = write_bag(Path("franka"), messages + states(topic=desired))
     flags = [*QUIET, "--params-file", preset]
     assert "states   /left/franka/joint_states" in lwsw("train", franka, *flags).out
-    assert lwsw("train", franka, *flags, "--resume", "arm.lwsw", "--gravity", "unknown").status == 0
+    assert lwsw("train", franka, *flags, "--resume", "arm.lwsw").status == 0
     expected = {"target": "commanded", "target_source": desired, "gravity": "robot"}
     assert expected.items() <= load("arm.lwsw").convention.items()
+    assert lwsw("train", franka, *flags, "--resume", "arm.lwsw", "--gravity", "unknown").status == 0
+    assert load("arm.lwsw").convention["gravity"] == "unknown"
     Path("log.csv").write_text(table_text())
     assert "a table has no torque topic" in lwsw("train", "log.csv", *flags, "--columns", "t=1").err
 

@@ -16,7 +16,7 @@ constexpr double kOtherUnitError = 0.6;
 constexpr double kOtherSignError = 1.5;
 constexpr double kDeviations = 2;
 /// Torque tells nothing below this share of the largest: at rest it may be all stiction.
-constexpr double kTellingShare = 0.25;
+constexpr double kTellingShare = 0.15;
 
 }  // namespace
 
