@@ -69,6 +69,16 @@ def test_wrapping_angles_are_differentiated_across_the_wrap_and_stay_in_range():
     assert_obeys_the_plant(run(states), at_least=1150, offset=3.0)
 
 
+@pytest.mark.parametrize("key", ["velocity", "effort"])
+@pytest.mark.parametrize("step", [0, 1, 5, *range(400, 406)])
+def test_a_wild_value_is_caught_at_the_start_and_just_after_a_break(key, step):
+    def states(t):
+        wild = {key: [1e4, 1e4]} if round(t * 200) == step else {}
+        return [state(t, stamp=1000 + t - (t >= 2), **wild)]
+
+    assert_obeys_the_plant(run(states, seconds=3), at_least=500)
+
+
 def test_a_looping_bag_is_never_differentiated_across_the_seam():
     assert_obeys_the_plant(run(lambda t: [state(t % 2)]), at_least=1000)
 

@@ -18,6 +18,7 @@ constexpr double kPositionSlack = 0.05;
 constexpr double kSpeedSlack = 10;
 /// A lone value is a spike at this multiple of its neighbours and of the peak of the last seconds.
 constexpr double kSpikeRatio = 8;
+constexpr double kEarlySpikeRatio = 50;
 constexpr double kPeakMemory = 10;
 
 }  // namespace
@@ -40,6 +41,7 @@ Drop Track::add(Point point) {
       drop = Drop::kSpike;
     } else {
       peak_ = std::fmax(peak_ * (1 - step / kPeakMemory), std::abs(last.value));
+      ++judged_;
     }
   }
   points_.push_back(point);
@@ -74,8 +76,8 @@ Drop Track::fit(Point& point) const {
 
 bool Track::ends_in_spike(const Point& next) const {
   const Point& last = points_.back();
-  return run_length_ >= kSettlingPoints && size() >= 2 && !last.held &&
-         std::abs(last.value) > kSpikeRatio * std::max(peak_, std::abs(next.value));
+  const double ratio = judged_ >= kSettlingPoints ? kSpikeRatio : kEarlySpikeRatio;
+  return !last.held && std::abs(last.value) > ratio * std::fmax(peak_, std::abs(next.value));
 }
 
 void Track::clear() {

@@ -56,9 +56,10 @@ class Track {
   std::vector<Point> points_;
   std::size_t first_ = 0;
   std::size_t run_length_ = 0;
-  double period_ = 0;  ///< Running mean of the steps.
-  double speed_ = 0;   ///< Over the last step.
-  double peak_ = 0;    ///< Largest magnitude of the values before the last.
+  double period_ = 0;       ///< Running mean of the steps.
+  double speed_ = 0;        ///< Over the last step.
+  double peak_ = 0;         ///< Largest magnitude of the values before the last.
+  std::size_t judged_ = 0;  ///< Values behind the peak. Both outlast a run.
   int misfits_ = 0;
   bool restarted_ = false;
 };
