@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from harness import figure, table
 from loaded_node import record_arm, under_load
-from ros_bench import learner, round_trips, running
+from ros_bench import learner, native, round_trips, running
 
 SECONDS = 20
 PEER = [sys.executable, Path(__file__).resolve().with_name("rclpy_peer.py")]
@@ -21,6 +21,10 @@ def report() -> str:
         with running([*PEER, "service"], samples.parent):
             time.sleep(2)
             empty = round_trips("empty", "empty", samples, 7, 1000 * SECONDS)
+        bare = [native("robot"), "serve", "bare", samples, 7, 1000 * SECONDS]
+        with running(bare, samples.parent) as server:
+            floor = round_trips("empty", "bare", samples, 7, 1000 * SECONDS)
+            server.wait()
         listener = under_load([*PEER, "subscriber"], samples, SECONDS)
         ours = under_load(
             learner("checkpoint_period:=1"), samples, SECONDS, ["predict", "lwsw/predict"]
@@ -29,6 +33,7 @@ def report() -> str:
     rows = [
         ["`~/predict`, while learning", *np.percentile(ours.trips, shares)],
         ["An empty rclpy service, idle", *np.percentile(empty, shares)],
+        ["An empty service on the rcl C API, idle", *np.percentile(floor, shares)],
     ]
     return f"""## Service latency
 
@@ -38,7 +43,9 @@ a checkpoint every second.
 
 {table(["Server", "Median", "p99", "p99.9", "Worst"], rows)}
 
-The median is **{np.median(ours.trips) / np.median(empty):.2f}** of the empty service's (target:
-at most 0.5, and p99 under 1,000 µs). The whole node takes {figure(ours.cpu_percent)}% of a core,
-calls included; an empty rclpy subscriber to the same stream takes {figure(listener.cpu_percent)}%.
+Our median is {np.median(ours.trips) / np.median(empty):.2f} of rclpy's. The target is at most 0.5,
+with p99 under 1,000 µs; the last row, which is the middleware alone, is at
+{np.median(floor) / np.median(empty):.2f}. The whole node takes {figure(ours.cpu_percent)}% of a
+core, calls included. The target is less than an empty rclpy subscriber to the same stream, which
+takes {figure(listener.cpu_percent)}%.
 """

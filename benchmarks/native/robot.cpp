@@ -1,5 +1,5 @@
 // A robot's side of the node, on the rcl C API, at 1 kHz.
-// Usage: robot publish|predict|empty NAME SAMPLES JOINTS COUNT
+// Usage: robot publish|predict|empty|serve NAME SAMPLES JOINTS COUNT
 // Calls print their round trip in microseconds, or nan if no answer came within a second.
 
 #include <rcl/error_handling.h>
@@ -110,6 +110,32 @@ void call(rcl_node_t& node, const char* name, std::size_t count, const Fill& fil
   check(rcl_client_fini(&client, &node));
 }
 
+/// An empty service: the least that the middleware allows.
+void serve(rcl_node_t& node, const char* name, std::size_t count) {
+  using std_srvs::srv::Empty;
+  rcl_service_t service = rcl_get_zero_initialized_service();
+  const rcl_service_options_t options = rcl_service_get_default_options();
+  check(rcl_service_init(&service, &node,
+                         rosidl_typesupport_cpp::get_service_type_support_handle<Empty>(), name,
+                         &options));
+  rcl_wait_set_t waiting = rcl_get_zero_initialized_wait_set();
+  check(rcl_wait_set_init(&waiting, 0, 0, 0, 0, 1, 0, node.context, options.allocator));
+  Empty::Request request;
+  Empty::Response response;
+  for (std::size_t served = 0; served < count;) {
+    check(rcl_wait_set_clear(&waiting));
+    check(rcl_wait_set_add_service(&waiting, &service, nullptr));
+    check(rcl_wait(&waiting, RCL_S_TO_NS(30)));
+    rmw_request_id_t id;
+    if (rcl_take_request(&service, &id, &request) != RCL_RET_OK) continue;
+    check(rcl_send_response(&service, &id, &response));
+    ++served;
+  }
+  std::this_thread::sleep_for(200ms);
+  check(rcl_wait_set_fini(&waiting));
+  check(rcl_service_fini(&service, &node));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -129,6 +155,8 @@ int main(int argc, char** argv) {
 
   if (mode == "publish") {
     publish(node, argv[2], samples, count);
+  } else if (mode == "serve") {
+    serve(node, argv[2], count);
   } else if (mode == "empty") {
     call<std_srvs::srv::Empty>(node, argv[2], count, [](std::size_t, auto&) {});
   } else {

@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+from lwsw_ros.models.parameters import select
 from lwsw_ros.msg import Status
 from lwsw_ros.nodes.administration import Administration
 from lwsw_ros.nodes.serving import LATCHED, ServingNode
@@ -49,10 +50,16 @@ class Reporter:
         record, counts = report.record, report.counts
         model = self._node.served.current()
         now = time.monotonic()
+        resumed = counts.messages != self._progress["messages"]
+        if resumed and now - self._moved["messages"] >= IDLE_SECONDS:
+            self._moved["samples"] = now  # The first samples take a moment.
         for name in self._progress:
             if self._progress[name] != getattr(counts, name):
                 self._progress[name], self._moved[name] = getattr(counts, name), now
         problem = self._problem(report, now)
+        convention = (
+            record.convention if record.joints else select("convention", self._node.settings)
+        )
         self._status = Status(
             joints=record.joints,
             model=record.model,
@@ -68,7 +75,7 @@ class Reporter:
             drop_counts=list(counts.drops.values()),
             is_command=record.convention_known,
             checkpoint_path=str(self._administration.files.path),
-            **{key: value for key, value in record.convention.items() if hasattr(Status, key)},
+            **{key: value for key, value in convention.items() if hasattr(Status, key)},
         )
         self._status.header.stamp = self._node.get_clock().now().to_msg()
         self._publisher.publish(self._status)

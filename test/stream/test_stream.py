@@ -192,6 +192,17 @@ def test_velocity_that_dies_is_replaced_by_the_rate_of_position():
     assert_obeys_the_plant(stream, at_least=790)
 
 
+def test_uneven_arrivals_are_no_clock_to_differentiate_twice_by():
+    stream = Stream()
+    t = np.arange(1000) / 200
+    payloads = [serialise_state(**state(now, stamp=0, velocity=[])) for now in t]
+    late = np.random.default_rng(0).uniform(0, 0.004, len(t))
+    stream.push_messages([STATE_LAYOUT], [0] * len(t), payloads, 9 + t + late)
+    assert stream.counts.samples == 0
+    assert "neither stamps nor velocities" in stream.problem
+    assert_obeys_the_plant(run(lambda t: [state(t, stamp=0, velocity=[])]), at_least=1100)
+
+
 def test_samples_follow_a_stream_that_speeds_up():
     t = np.r_[np.arange(20) / 10, 2 + np.arange(3000) / 500]
     q, qd, qdd = plant.motion(t)

@@ -10,6 +10,8 @@ namespace {
 
 /// After this many poorer messages in a row, the richer publisher has gone.
 constexpr int kPoorerToAccept = 200;
+/// Seconds. Differentiating twice by such times adds about 0.2 rad/s² of noise for each rad/s.
+constexpr double kMostJitter = 0.3e-3;
 
 bool all_zero(const JointMessage& message) {
   return message.channel == Channel::kState && !message.position.empty() &&
@@ -174,6 +176,10 @@ Drop Stream::route_entry(const JointMessage& message, std::size_t entry, std::si
     drop = check_contents(joint, (std::isnan(velocity) ? 1 : 2) + (std::isnan(effort) ? 0 : 1));
     if (drop != Drop::kNone) return drop;
     drop = sampler_.motion[joint].add({reading.time, velocity, position});
+    if (!reading.stamped && std::isnan(velocity) && sampler_.motion[joint].jitter() > kMostJitter) {
+      sampler_.torque[joint].clear();
+      return Drop::kJitter;
+    }
   }
   if (!carries_torque(message) || drop == Drop::kPositionJump) return drop;
   Track::Point torque{reading.time - parameters_.torque_delay,

@@ -33,6 +33,9 @@ const char* explain(Drop reason) {
       return "the stamps do not advance; is the simulation paused?";
     case Drop::kClockJump:
       return "the stamps jump, or are more than 0.25 s apart; use a topic of at least 5 Hz";
+    case Drop::kJitter:
+      return "the joint states have neither stamps nor velocities, and arrive too unevenly to "
+             "differentiate; have the driver fill in one of the two";
     case Drop::kPositionJump:
       return "positions jump between messages; they must be in radians or metres, and from one "
              "publisher";

@@ -35,6 +35,7 @@ Drop Track::add(Point point) {
     const Point last = points_.back();
     const double step = point.time - last.time;
     period_ += (step - period_) / static_cast<double>(std::min(run_length_, kSettlingPoints));
+    jitter_ += (std::abs(step - period_) - jitter_) / kSettlingPoints;
     speed_ = (point.position - last.position) / step;
     if (ends_in_spike(point)) {
       points_.pop_back();

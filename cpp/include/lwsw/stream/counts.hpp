@@ -10,28 +10,31 @@ namespace lwsw {
 /// Why a message or a sample was not learnt from.
 enum class Drop : std::uint8_t {
   kNone,
-  kMalformed,         ///< Bytes that are not of the type.
-  kOtherJoints,       ///< None of the model's joints.
-  kUnnamed,           ///< No names, and no way to tell the order.
-  kNoPosition,        ///< Absent or not finite.
-  kNoEffort,          ///< Absent or not finite.
-  kIncomplete,        ///< Lacks what other messages about the joint have: a second publisher.
-  kAllZero,           ///< A placeholder.
-  kRepeatedStamp,     ///< The joint's last stamp again.
-  kTooFast,           ///< Past the rate limit.
-  kClockJump,         ///< A stamp before the last, or after a gap.
-  kPositionJump,      ///< Further than the joint can have moved.
-  kSpike,             ///< A lone wild velocity or effort.
-  kZeroEffort,        ///< A sample with no torque on any joint.
+  kMalformed,      ///< Bytes that are not of the type.
+  kOtherJoints,    ///< None of the model's joints.
+  kUnnamed,        ///< No names, and no way to tell the order.
+  kNoPosition,     ///< Absent or not finite.
+  kNoEffort,       ///< Absent or not finite.
+  kIncomplete,     ///< Lacks what other messages about the joint have: a second publisher.
+  kAllZero,        ///< A placeholder.
+  kRepeatedStamp,  ///< The joint's last stamp again.
+  kTooFast,        ///< Past the rate limit.
+  kClockJump,      ///< A stamp before the last, or after a gap.
+  kPositionJump,   ///< Further than the joint can have moved.
+  kSpike,          ///< A lone wild velocity or effort.
+  kJitter,         ///< Neither stamp nor velocity, and too uneven an arrival to differentiate by.
+  kZeroEffort,     ///< A sample with no torque on any joint.
   kVelocityMismatch,  ///< A sample whose velocity is not the rate of its position.
   kLost,              ///< Sent, but dropped by the network or the middleware.
   kQueueFull,         ///< A sample that the learner had no time for.
 };
 
 inline constexpr std::array kDropNames = {
-    "none",       "malformed",   "other_joints",      "unnamed",  "no_position", "no_effort",
-    "incomplete", "all_zero",    "repeated_stamp",    "too_fast", "clock_jump",  "position_jump",
-    "spike",      "zero_effort", "velocity_mismatch", "lost",     "queue_full"};
+    "none",           "malformed", "other_joints", "unnamed",
+    "no_position",    "no_effort", "incomplete",   "all_zero",
+    "repeated_stamp", "too_fast",  "clock_jump",   "position_jump",
+    "spike",          "jitter",    "zero_effort",  "velocity_mismatch",
+    "lost",           "queue_full"};
 
 struct StreamCounts {
   std::uint64_t messages = 0;

@@ -39,6 +39,8 @@ class Track {
   std::size_t size() const noexcept { return points_.size() - first_; }
   /// The usual step of late, in seconds.
   double period() const noexcept { return period_; }
+  /// How far steps have lately been from that, in seconds.
+  double jitter() const noexcept { return jitter_; }
   double first_time() const noexcept { return points_[first_].time; }
   double last_time() const noexcept { return points_.back().time; }
   /// Whether `at(time)` is final. The last point is not: the next may show it to be a spike.
@@ -56,7 +58,8 @@ class Track {
   std::vector<Point> points_;
   std::size_t first_ = 0;
   std::size_t run_length_ = 0;
-  double period_ = 0;       ///< Running mean of the steps.
+  double period_ = 0;  ///< Running mean of the steps.
+  double jitter_ = 0;
   double speed_ = 0;        ///< Over the last step.
   double peak_ = 0;         ///< Largest magnitude of the values before the last.
   std::size_t judged_ = 0;  ///< Values behind the peak. Both outlast a run.
