@@ -10,12 +10,12 @@ import numpy as np
 
 from lwsw_ros.models.stream import Samples, Stream
 from lwsw_ros.recordings.bags.bag import Bag
-from lwsw_ros.recordings.bags.definitions import JOINT_STATE, definitions_of
+from lwsw_ros.recordings.bags.definitions import definitions_of
 from lwsw_ros.recordings.bags.part import Message, Topic
 from lwsw_ros.recordings.layout import decode, state_layout, torque_layout
 from lwsw_ros.recordings.recording import Recording, numbered_joints
 from lwsw_ros.recordings.selection import Selection
-from lwsw_ros.recordings.sources import describe_source
+from lwsw_ros.recordings.sources import JOINT_STATE, describe_source
 from lwsw_ros.recordings.topics import choose_state_topic, find_topic, listed
 
 _BATCH = 2048
