@@ -43,7 +43,7 @@ def report() -> str:
     header += ["Streaming: blending", "switching", "ratio", "Right regime"]
     return f"""## Contact
 
-`python benchmarks/run.py contact`. The simulated arm follows a random path that presses its tool
+The simulated arm follows a random path that presses its tool
 into a springy pad. `InverseDynamics` learns {LEARNT} s, with `contact=False` (blending) and by
 default (switching), and is tested on the next {TESTED} s: frozen, and streaming in blocks of half a
 second. Errors are root mean squares over all joints, in N m, where the tool is within 2 cm of the

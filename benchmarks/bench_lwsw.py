@@ -76,7 +76,7 @@ def report() -> str:
     header = ["Function", "Trials", *names, "LWSW over the better parent", "Target", "LWSW, s"]
     return f"""## LWSW and its parents
 
-`python benchmarks/run.py lwsw`. Mean absolute error from the noise-free function on 10,000 fresh
+Mean absolute error from the noise-free function on 10,000 fresh
 points, with defaults. Curved pieces are 6 of the switching paper's linear ones, each plus
 0.5 sin(f·x), under noise of deviation 0.05; the other functions have 0.1. The last column is the
 processor time to learn.

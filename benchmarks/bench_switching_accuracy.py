@@ -90,7 +90,7 @@ def report() -> str:
     lever_header = ["Run", "Pieces", "Right of the three", "Counting only the three main pieces"]
     return f"""## SwitchingModel: accuracy
 
-`python benchmarks/run.py switching_accuracy`. The paper's random functions: 10 linear pieces, and
+The paper's random functions: 10 linear pieces, and
 noise of deviation 0.1 that the model is not told. Means of {FUNCTIONS} functions, by `fit` with
 defaults, on 10,000 fresh points. Absolute errors are from the noise-free function. The floor is the
 classification error of the true function. The trees are scikit-learn's

@@ -75,7 +75,7 @@ def report() -> str:
     ]
     return f"""## SwitchingModel: speed
 
-`python benchmarks/run.py switching_speed`. One thread each; 10-D, 10 pieces, 10,000 points.
+One thread each; 10-D, 10 pieces, 10,000 points.
 Predictions are timed in a batch. The targets are to predict no slower than LWPR, and to fit quicker
 than scikit-learn's `HistGradientBoostingRegressor`.
 
