@@ -47,6 +47,8 @@ void bind_files(py::module_& module) {
   module.attr("FORMAT_VERSION") = kFormatVersion;
   module.attr("LARGEST_MODEL_FILE") = kLargestModelFile;
   module.def("from_bytes", from_bytes);
+  module.def("from_file",
+             [](const std::string& path) { return from_bytes(read_model_file(path)); });
   module.def("read_model_file",
              [](const std::string& path) { return py::bytes(read_model_file(path)); });
   module.def("write_atomically", write_atomically, py::call_guard<py::gil_scoped_release>());

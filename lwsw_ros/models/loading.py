@@ -19,7 +19,7 @@ def load(path: FilePath) -> Any:
     try:
         kind, handle = LWPR.kind, read_reference_file(path)
         if handle is None:
-            kind, handle = _core.from_bytes(_core.read_model_file(os.fsencode(path)))
+            kind, handle = _core.from_file(os.fsencode(path))
     except ValueError as error:
         raise ValueError(f"{os.fspath(path)}: {error}") from None
     model = object.__new__(_CLASSES[kind])

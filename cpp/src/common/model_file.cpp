@@ -23,7 +23,8 @@ struct Header {
   std::uint64_t payload_size = 0;
 };
 
-using CrcTables = std::array<std::array<std::uint32_t, 256>, 8>;
+constexpr std::size_t kCrcStep = 32;
+using CrcTables = std::array<std::array<std::uint32_t, 256>, kCrcStep>;
 
 constexpr CrcTables make_crc_tables() {
   CrcTables tables{};
@@ -37,17 +38,22 @@ constexpr CrcTables make_crc_tables() {
   return tables;
 }
 
-/// The CRC-32 of zlib, eight bytes a step. Written here to keep the library free of link-time
+/// The CRC-32 of zlib, many bytes a step. Written here to keep the library free of link-time
 /// dependencies, since controllers link it.
 std::uint32_t crc32(std::string_view bytes) {
   static constexpr CrcTables kTables = make_crc_tables();
   std::uint32_t crc = ~0U;
-  for (; bytes.size() >= 8; bytes.remove_prefix(8)) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, bytes.data(), 8);
-    word ^= crc;
+  for (; bytes.size() >= kCrcStep; bytes.remove_prefix(kCrcStep)) {
+    std::array<std::uint32_t, kCrcStep / 4> words{};
+    std::memcpy(words.data(), bytes.data(), kCrcStep);
+    words[0] ^= crc;
     crc = 0;
-    for (std::size_t i = 0; i < 8; ++i) crc ^= kTables[7 - i][(word >> (8 * i)) & 0xFFU];
+    // Backwards, so that only the last four look-ups wait for the step before.
+#pragma GCC unroll 32
+    for (std::size_t table = 0; table < kCrcStep; ++table) {
+      const std::size_t byte = kCrcStep - 1 - table;
+      crc ^= kTables[table][(words[byte / 4] >> (8 * (byte % 4))) & 0xFFU];
+    }
   }
   for (const char byte : bytes) {
     crc = (crc >> 8U) ^ kTables[0][(crc ^ static_cast<unsigned char>(byte)) & 0xFFU];

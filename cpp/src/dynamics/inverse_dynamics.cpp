@@ -90,7 +90,7 @@ void InverseDynamics::set_convention(const CommandConvention& convention) {
   CommandConvention checked = convention;
   assign(checked.declare());
   checked.check(record_.joints.size());
-  record_.convention = checked;
+  record_.convention = std::move(checked);
   snapshot_.reset();
 }
 
