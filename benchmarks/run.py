@@ -5,6 +5,7 @@ Each bench_NAME.py beside this file has `report() -> str`, which measures and re
 
 import argparse
 import importlib
+import os
 import re
 import sys
 from pathlib import Path
@@ -30,6 +31,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(known):
         parser.error(f"no benchmark {', '.join(unknown)}; choose from {', '.join(known)}")
+    os.chdir(ROOT / "benchmarks")  # Child processes must not import the sources as the package.
     for name in arguments.names or known:
         try:
             text = importlib.import_module(f"bench_{name}").report()

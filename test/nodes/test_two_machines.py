@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 
 import plant
 import pytest
@@ -28,7 +29,7 @@ for _ in range(60):
 
 
 def ip(*words):
-    subprocess.run(["ip", *words], check=True, capture_output=True)
+    return subprocess.check_output(["ip", *words], text=True)
 
 
 @pytest.fixture
@@ -55,6 +56,11 @@ def machines():
             ip("-n", name, "address", "add", f"{address}/30", "dev", "cable")
             for device in ("lo", "cable"):
                 ip("-n", name, "link", "set", device, "up")
+        # The kernel takes up to a second to report a carrier, and DDS lists interfaces only once.
+        for _ in range(100):
+            if all("state UP" in ip("-n", name, "link", "show", "cable") for name in names):
+                break
+            time.sleep(0.1)
         yield names
     finally:
         for name in names:
