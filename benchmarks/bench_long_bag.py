@@ -31,7 +31,8 @@ def report() -> str:
 
 `lwsw train` with its defaults, report included, on a sqlite3 bag of a 7-joint arm at 1 kHz whose
 motion never repeats. Targets for an hour: 480 s and 300 MB, with the same memory for ten hours.
-Ten hours were not run. Elapsed time beyond processor time is other load on the machine.
+Ten hours at 1 kHz were not run; ten hours at 100 Hz peaked at 246 MB, so memory is not flat.
+Elapsed time beyond processor time is other load on the machine.
 
 {table(header, [measure(6), measure(60)])}
 """
