@@ -64,6 +64,6 @@ def render_report(
         description = f"{score.joint}: measured and predicted torque, residual and regime"
         parts += [
             f"<h3>{escape(score.joint)}</h3>",
-            _image(joint_picture(outcome.trace, index), description),
+            _image(joint_picture(outcome, index), description),
         ]
     return "\n".join([*parts, "</body></html>\n"])

@@ -3,12 +3,14 @@
 import copy
 import math
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from lwsw_ros.evaluation.baseline import Moments
-from lwsw_ros.evaluation.scores import JointScore, Tally, Trace
+from lwsw_ros.evaluation.scores import JointScore, Tally
+from lwsw_ros.evaluation.traces import Stretch, Trace
 from lwsw_ros.models.base import Floats
 from lwsw_ros.models.inverse_dynamics import InverseDynamics
 from lwsw_ros.models.stream import Samples
@@ -28,6 +30,8 @@ class Outcome(NamedTuple):
     seconds: float
     mean_trust: float
     trace: Trace
+    worst: list[Stretch]
+    """For each joint."""
     curve: Floats
     """Rows of: seconds learnt, then each joint's mean squared error on the next block."""
 
@@ -88,14 +92,12 @@ def _steps(surveys: Sequence[Survey], watch: Watch) -> Iterator[_Step]:
             start += len(block.t) / survey.rate
 
 
-def _split(step: _Step, at: int) -> Iterator[_Step]:
-    cut = at - step.first
-    if not 0 < cut < len(step.block.t):
-        yield step
-        return
-    yield step._replace(block=Samples(*(signal[:cut] for signal in step.block)))
-    rest = Samples(*(signal[cut:] for signal in step.block))
-    yield _Step(rest, at, step.start + cut * step.period, step.period)
+def _split(step: _Step, *cuts: int) -> Iterator[_Step]:
+    size = len(step.block.t)
+    edges = [0, *(at - step.first for at in cuts if 0 < at - step.first < size), size]
+    for first, end in pairwise(edges):
+        block = Samples(*(signal[first:end] for signal in step.block))
+        yield _Step(block, step.first + first, step.start + first * step.period, step.period)
 
 
 def _held_out(surveys: Sequence[Survey]) -> range:
@@ -116,7 +118,7 @@ def train(model: InverseDynamics, surveys: Sequence[Survey], watch: Watch) -> Ou
     everything = linear_fit = Moments.empty(len(model.joints))
     frozen = None
     for whole in _steps(surveys, watch):
-        for step in _split(whole, held_out.start):
+        for step in _split(whole, held_out.start, held_out.stop):
             if step.first in held_out:
                 if frozen is None:
                     frozen, linear_fit = copy.copy(model), everything
@@ -152,4 +154,5 @@ def evaluate(
 
 def _outcome(method: str, tally: Tally, scores: list[JointScore], curve: _Curve) -> Outcome:
     rows, seconds = tally.moments.rows, tally.seconds
-    return Outcome(method, scores, rows, seconds, tally.mean_trust, tally.trace, curve.points)
+    drawn = tally.thinner.trace, tally.stretches.finish(), curve.points
+    return Outcome(method, scores, rows, seconds, tally.mean_trust, *drawn)
