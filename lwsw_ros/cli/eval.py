@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lwsw_ros.cli import options
 from lwsw_ros.cli.console import say
+from lwsw_ros.cli.outputs import REPORT, require_writable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,12 +28,12 @@ def run(arguments: argparse.Namespace) -> int:
     from lwsw_ros.cli import session
     from lwsw_ros.evaluation.preparation import disagreement
     from lwsw_ros.evaluation.runs import evaluate
-    from lwsw_ros.evaluation.summary import as_json
+    from lwsw_ros.evaluation.summary import as_json, verdict
     from lwsw_ros.recordings.plan import survey_all
 
     selection, streaming = options.selection_of(arguments), arguments.streaming
     if arguments.report:
-        session.require_writable(arguments.report, [arguments.model_file, *arguments.recordings])
+        require_writable(arguments.report, REPORT, [arguments.model_file, *arguments.recordings])
     model = session.load_dynamics(arguments.model_file)
     with ExitStack() as stack:
         recordings = session.open_all(stack, arguments.recordings, selection)
@@ -48,7 +49,8 @@ def run(arguments: argparse.Namespace) -> int:
         outcome = evaluate(model, plan.surveys, watch, streaming, bool(arguments.report))
     if arguments.json:
         mode = "streaming" if streaming else "frozen"
-        print(json.dumps({"mode": mode, **as_json(outcome), "warnings": plan.warnings}, indent=2))
+        warnings = [text for text in [*plan.warnings, verdict(outcome)] if text]
+        print(json.dumps({"mode": mode, **as_json(outcome), "warnings": warnings}, indent=2))
     else:
         session.say_outcome(outcome)
     if arguments.report:

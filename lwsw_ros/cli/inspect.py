@@ -4,8 +4,9 @@ import argparse
 from pathlib import Path
 
 from lwsw_ros.cli import options
+from lwsw_ros.cli.outputs import MODEL
 
-_MODEL_SUFFIXES = (".lwsw", ".bin", ".xml")
+_REFERENCE_SUFFIXES = (".bin", ".xml")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,17 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_reading_options(parser)
 
 
-def _is_model(path: Path) -> bool:
-    if path.is_dir():
-        return False
-    with path.open("rb") as file:
-        return path.suffix.lower() in _MODEL_SUFFIXES or file.read(8) == b"LWSWMODL"
-
-
 def run(arguments: argparse.Namespace) -> int:
     from lwsw_ros.cli.descriptions import describe_model, describe_recording
 
-    if _is_model(arguments.path):
+    if MODEL.describes(arguments.path) or arguments.path.suffix.lower() in _REFERENCE_SUFFIXES:
         describe_model(arguments.path)
     else:
         describe_recording(arguments.path, options.selection_of(arguments))

@@ -23,9 +23,8 @@ def amount(text: str) -> float:
 
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument_group(
-        "what to read (found from the recording if left out)"
-    ).add_argument
+    reading = parser.add_argument_group("what to read (found from the recording if left out)")
+    add = reading.add_argument
     add("--topic", "--state-topic", help="The topic with the joint states.")
     add(
         "--fields",
@@ -40,7 +39,9 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--rate", type=amount, metavar="HZ", help="Rows per second, for a table with no time.")
     add("--time-unit", choices=TIME_UNITS, help="The unit of a table's time column.")
-    add("--degrees", action="store_true", help="A table's angles are in degrees.")
+    unit = reading.add_mutually_exclusive_group().add_argument
+    unit("--degrees", action="store_true", help="A table's angles are in degrees.")
+    unit("--radians", action="store_true", help="They are in radians, however large.")
     add("--start", type=amount, metavar="S", help="Begin this many seconds into each recording.")
     add("--end", type=amount, metavar="S", help="Stop this many seconds into each recording.")
     add(

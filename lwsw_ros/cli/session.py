@@ -1,6 +1,5 @@
 """The steps that the commands share: opening, showing progress, and writing results."""
 
-import errno
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -22,7 +21,7 @@ from lwsw_ros.recordings.recording import Recording
 from lwsw_ros.recordings.selection import Selection
 from lwsw_ros.recordings.survey import Survey, Watch
 
-_INPUT_SUFFIXES = {".csv", ".tsv", ".txt", ".npz", ".mat", ".yaml", ".yml"}
+_FOR_TABLES = ("degrees", "radians", "columns", "rate", "time_unit")
 
 
 def load_dynamics(path: Path) -> InverseDynamics:
@@ -33,6 +32,10 @@ def load_dynamics(path: Path) -> InverseDynamics:
 
 
 def open_all(stack: ExitStack, paths: Sequence[Path], selection: Selection) -> list[Recording]:
+    if all(map(is_bag, paths)):
+        for_tables = [name for name in _FOR_TABLES if getattr(selection, name)]
+        if for_tables:
+            raise ValueError(f"`{for_tables[0]}` is for tables; it has no effect on a bag")
     return [stack.enter_context(open_recording(path, selection)) for path in paths]
 
 
@@ -52,20 +55,6 @@ def progress(action: str) -> Watch:
     return watch
 
 
-def require_writable(path: Path, inputs: Sequence[Path]) -> None:
-    """Fail before the work, and never write over what the work comes from."""
-    if path.is_dir():
-        raise OSError(errno.EISDIR, "is a folder; name a file", str(path))
-    used = any(path.resolve() == other.resolve() for other in inputs)
-    if used or (path.exists() and (is_bag(path) or path.suffix.lower() in _INPUT_SUFFIXES)):
-        raise ValueError(f"refusing to write over {path}; choose another name")
-    folder = path.resolve().parent
-    if not folder.is_dir():
-        raise OSError(errno.ENOENT, "no such folder", str(path.parent))
-    if not os.access(folder, os.W_OK):
-        raise OSError(errno.EACCES, "cannot write to this folder", str(path.parent))
-
-
 def facts_of(survey: Survey) -> dict[str, str]:
     recording = survey.recording
     facts = {"joints": ", ".join(survey.joints)} | recording.choices
@@ -79,6 +68,8 @@ def say_plan(plan: Plan) -> None:
     for survey in plan.surveys:
         say(str(survey.recording.path))
         say_facts(facts_of(survey))
+    if settings := plan.surveys[0].recording.selection.settings:
+        say("Settings: " + ", ".join(f"{name}={value}" for name, value in settings.items()))
 
 
 def warn(warnings: Sequence[str]) -> None:

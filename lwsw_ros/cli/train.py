@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lwsw_ros.cli import options
 from lwsw_ros.cli.console import say
+from lwsw_ros.cli.outputs import MODEL, REPORT, require_writable
 from lwsw_ros.recordings.settings import LEARNING
 
 
@@ -29,10 +30,10 @@ def run(arguments: argparse.Namespace) -> int:
 
     selection, output = options.selection_of(arguments), arguments.output
     report = None if arguments.no_report else arguments.report or Path(f"{output}.html")
-    session.require_writable(output, arguments.recordings)
+    require_writable(output, MODEL, arguments.recordings)
     if report:
-        session.require_writable(
-            report, [*arguments.recordings, output, arguments.resume or output]
+        require_writable(
+            report, REPORT, [*arguments.recordings, output, arguments.resume or output]
         )
     resumed = session.load_dynamics(arguments.resume) if arguments.resume else None
     joints = resumed.joints if resumed else selection.stream.get("joints", [])

@@ -1,22 +1,25 @@
-"""The model that training starts from, set up as the node would."""
+"""The model that training starts from, set up as the node would, and what it may be taught."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
-from lwsw_ros.evaluation.runs import in_blocks
 from lwsw_ros.models.inverse_dynamics import InverseDynamics
 from lwsw_ros.models.parameters import select
 from lwsw_ros.recordings.plan import Plan
 from lwsw_ros.recordings.sources import require_command_terms
 from lwsw_ros.recordings.survey import Survey
+from lwsw_ros.recordings.topics import listed
 
 _CHECKED_SECONDS = 10
+_LEAST_TRUST = 0.5
 
 
 def prepare_model(
     plan: Plan, settings: Mapping[str, Any], resumed: InverseDynamics | None
 ) -> InverseDynamics:
     require_command_terms(settings)
+    _refuse_dead_joints(plan, resumed)
     if resumed is None:
         convention = select("convention", settings)
         per_joint = [settings.get(name, ()) for name in ("command_scale", "effort_limit")]
@@ -35,6 +38,31 @@ def prepare_model(
     return resumed
 
 
+def _refuse_dead_joints(plan: Plan, resumed: InverseDynamics | None) -> None:
+    """A sensor that has died would erase what is known of its joint."""
+    known = {joint for survey in plan.surveys for joint in survey.driven}
+    if resumed:
+        known.update(compress(resumed.joints, resumed.peak_effort))
+    for survey in plan.surveys:
+        if dead := [joint for joint in survey.dead if joint in known]:
+            raise ValueError(
+                f"{survey.recording.path}: the effort of {listed(dead)} never changes here, and "
+                "would undo what is learnt elsewhere; leave this recording out"
+            )
+
+
+def require_same_robot(model: InverseDynamics, learnt: Sequence[Survey], survey: Survey) -> None:
+    """For a recording that follows others."""
+    # After little motion, a model's guesses far from it are no evidence.
+    novice = sum(earlier.seconds_of_motion for earlier in learnt) < _CHECKED_SECONDS
+    if cause := _contradiction(model, survey, _LEAST_TRUST if novice else 0):
+        cause = cause.partition(": ")[2].partition(";")[0]
+        raise ValueError(
+            f"{survey.recording.path} disagrees with the recordings before it: {cause}; check that "
+            "they are of one robot, and of the same torque in the same unit"
+        )
+
+
 def disagreement(model: InverseDynamics, survey: Survey) -> str:
     """Why the recording's torque cannot be the one that the model learnt; or empty."""
     learnt = model.convention["target_source"]
@@ -45,5 +73,12 @@ def disagreement(model: InverseDynamics, survey: Survey) -> str:
             f"the model learnt {learnt}, which is in this bag, but {survey.recording.source} "
             "is being read; choose with --torque-topic or --topic"
         )
-    start = next(in_blocks(survey.samples(), round(_CHECKED_SECONDS * survey.rate)))
-    return model.disagreement(*start[1:]) if model.n_samples else ""
+    return _contradiction(model, survey)
+
+
+def _contradiction(model: InverseDynamics, survey: Survey, least_trust: float = 0) -> str:
+    _, *signals = survey.first_seconds_of_motion(_CHECKED_SECONDS)
+    telling = model.predict(*signals[:3]).trust >= least_trust
+    if not model.n_samples or telling.mean() < 0.1:
+        return ""
+    return model.disagreement(*(signal[telling] for signal in signals))

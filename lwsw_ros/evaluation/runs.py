@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lwsw_ros.evaluation.baseline import Moments
+from lwsw_ros.evaluation.preparation import require_same_robot
 from lwsw_ros.evaluation.scores import JointScore, Tally
 from lwsw_ros.evaluation.traces import Stretch, Trace
 from lwsw_ros.models.base import Floats
@@ -81,10 +82,15 @@ def in_blocks(blocks: Iterator[Samples], size: int) -> Iterator[Samples]:
         yield Samples(*map(np.concatenate, zip(*rest, strict=True)))
 
 
-def _steps(surveys: Sequence[Survey], watch: Watch) -> Iterator[_Step]:
+def _steps(
+    surveys: Sequence[Survey], watch: Watch, taught: InverseDynamics | None = None
+) -> Iterator[_Step]:
+    """Each further recording must agree with what has been `taught` by then."""
     largest = sum(survey.count for survey in surveys) // _FEWEST_BLOCKS
     first, start = 0, 0.0
-    for survey in surveys:
+    for index, survey in enumerate(surveys):
+        if taught and index:
+            require_same_robot(taught, surveys[:index], survey)
         size = max(1, min(round(survey.rate * _BLOCK_SECONDS), largest))
         for block in in_blocks(watch(survey.recording, survey.samples()), size):
             yield _Step(block, first, start, 1 / survey.rate)
@@ -117,7 +123,7 @@ def train(model: InverseDynamics, surveys: Sequence[Survey], watch: Watch) -> Ou
     tally, curve = Tally(model.joints, len(held_out)), _Curve(model, surveys)
     everything = linear_fit = Moments.empty(len(model.joints))
     frozen = None
-    for whole in _steps(surveys, watch):
+    for whole in _steps(surveys, watch, model):
         for step in _split(whole, held_out.start, held_out.stop):
             if step.first in held_out:
                 if frozen is None:

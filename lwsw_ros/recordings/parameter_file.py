@@ -12,6 +12,8 @@ from lwsw_ros.recordings.settings import convert
 _LARGEST = 1 << 20
 _DEEPEST_NAMESPACE = 16
 _NODE = "lwsw"
+_COMMON_NAMES = {"joints", "model", "gravity"}
+"""Of parameters that other nodes have too."""
 
 
 class _Loader(yaml.BaseLoader):
@@ -36,18 +38,27 @@ def read_parameter_file(
         raise ValueError(f"it is not valid YAML: {' '.join(str(error).split())}") from None
     nodes = dict(_nodes(document, (), set()))
     if not nodes:
-        raise ValueError("it has no `ros__parameters` under a node's name or under /**")
-    shared = [name for name in nodes if name.endswith("*")]
-    others = [name for name in nodes if name not in shared]
-    named = [name for name in others if name.rpartition("/")[2] == _NODE]
-    if not named and not shared:
-        named = others  # The node may have been renamed.
-    if len(named) > 1:
-        raise ValueError(f"it sets up the nodes {', '.join(named)}; give a file with only one")
+        raise ValueError("it has no ros__parameters under a node's name or under /**")
+    chosen = _choose(nodes, {parameter.name for parameter in parameters})
     # As in ROS, a later entry overrides an earlier one.
-    entries = {k: v for name in nodes if name in shared + named for k, v in nodes[name].items()}
+    entries = {k: v for name in nodes if name in chosen for k, v in nodes[name].items()}
     values = {p.name: convert(p, entries.pop(p.name)) for p in parameters if p.name in entries}
     return values, list(entries)
+
+
+def _choose(nodes: dict[str, Any], ours: set[str]) -> list[str]:
+    """The entries that would reach the learner."""
+    wild = [name for name in nodes if name.endswith("*")]
+    named = [name for name in nodes if name.rpartition("/")[2] == _NODE]
+    if not named:  # The node may have been renamed.
+        if any(ours & nodes[name].keys() for name in wild):
+            ours = ours - _COMMON_NAMES
+        named = [name for name in nodes if name not in wild and ours & nodes[name].keys()]
+    scoped = [name for name in wild if ours & nodes[name].keys()] + named
+    spaces = {name.rpartition("/")[0].strip("/*") for name in scoped} - {""}
+    if len(named) > 1 or len(spaces) > 1:
+        raise ValueError(f"it sets up the nodes {', '.join(scoped)}; give a file with only one")
+    return wild + named or list(nodes)
 
 
 def _nodes(tree: Any, names: tuple[str, ...], seen: set[int]) -> Iterator[tuple[str, Any]]:

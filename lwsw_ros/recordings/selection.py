@@ -19,6 +19,7 @@ class Selection:
     rate: float | None = None
     time_unit: str = ""
     degrees: bool = False
+    radians: bool = False
     start: float = 0.0
     """Seconds from the start of each recording."""
     end: float = math.inf

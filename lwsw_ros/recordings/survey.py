@@ -1,6 +1,8 @@
 """A first reading of a recording: how much it holds, and which joints can be learnt."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -11,8 +13,8 @@ from lwsw_ros.recordings.topics import listed
 _LONGEST_STEP = 0.25
 """Seconds. A longer step between samples is a gap."""
 _MOVING_SPEED = 0.05
-_DEGREES = 30.0
-"""A position and a speed that arms in radians do not reach."""
+_DEGREES = 7.0
+"""A position, of over a turn, and a speed that arms in radians seldom reach together."""
 
 Watch = Callable[[Recording, Iterator[Samples]], Iterator[Samples]]
 """Passes a recording's samples on, and may show the progress."""
@@ -40,15 +42,33 @@ class Survey:
             self._add(block)
         if self.count < 2:
             raise ValueError(self._why_empty())
+        # What passes before a wrong velocity is noticed is no better than the rest.
+        if recording.drops.get("velocity_mismatch", 0) > self.count:
+            raise ValueError(recording.problem)
         self.joints = list(recording.joints)
         self.rate = self.count / self.seconds if self.seconds else 1 / _LONGEST_STEP
         self.lowest, _, self.least_effort = self._low
         self.highest, self.speed, self.most_effort = self._high
         self.travel = self.highest - self.lowest
+        if recording.unit_assumed and 2 * len(self._like_degrees) > max(len(self.moving), 2):
+            raise ValueError(
+                f"{listed(self._like_degrees)} move as if in degrees; pass --degrees or --radians"
+            )
 
     def samples(self) -> Iterator[Samples]:
         """The same samples again."""
         return self.recording.samples(self._asked)
+
+    def first_seconds_of_motion(self, seconds: float) -> Samples:
+        first, blocks = self.first_motion or 0, []
+        end = first + math.ceil(seconds * self.rate)
+        for block in self.samples():
+            if first < len(block.t):
+                blocks.append([signal[max(first, 0) : end] for signal in block])
+            first, end = first - len(block.t), end - len(block.t)
+            if end <= 0:
+                break
+        return Samples(*map(np.concatenate, zip(*blocks, strict=True)))
 
     def _add(self, block: Samples) -> None:
         values = np.stack([block.q, np.abs(block.qd), block.tau])
@@ -81,10 +101,20 @@ class Survey:
         return [joint for joint, moves in zip(self.joints, moved, strict=True) if moves]
 
     @property
+    def seconds_of_motion(self) -> float:
+        """From its beginning to its end."""
+        return (self.last_motion - (self.first_motion or 0)) / self.rate if self.moving else 0.0
+
+    @property
     def driven(self) -> list[str]:
         """The joints whose torque is a signal, and not one value throughout."""
         varies = self.most_effort - self.least_effort > 1e-9 * np.abs(self.most_effort)
         return [joint for joint, live in zip(self.joints, varies, strict=True) if live]
+
+    @property
+    def dead(self) -> list[str]:
+        """The joints that move, yet report one torque throughout."""
+        return [joint for joint in self.moving if joint not in self.driven]
 
     @property
     def passed_over(self) -> list[str]:
@@ -103,6 +133,12 @@ class Survey:
             f"or m, and --least-motion is {self.recording.selection.least_motion:g}"
         )
 
+    @property
+    def _like_degrees(self) -> list[str]:
+        reach = np.maximum(-self.lowest, self.highest)
+        suspect = (reach > _DEGREES) & (reach <= 720) & (self.speed > _DEGREES)
+        return list(compress(self.joints, suspect))
+
     def _lost(self) -> float:
         """The share of the messages that were dropped."""
         drops = self.recording.drops
@@ -117,10 +153,7 @@ class Survey:
                 f"only {self.seconds:.1f} s of {recording.arrivals.seconds:.1f} s can be used; "
                 f"in the rest, {recording.problem}"
             )
-        reach = np.maximum(-self.lowest, self.highest)
-        suspect = (reach > _DEGREES) & (reach <= 360) & (self.speed > _DEGREES / 3)
-        if suspect.any():
-            joints = [joint for joint, odd in zip(self.joints, suspect, strict=True) if odd]
+        if not recording.selection.radians and (joints := self._like_degrees):
             warnings.append(
                 f"{listed(joints)} may be in degrees, not radians; for a table, pass --degrees"
             )

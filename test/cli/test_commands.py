@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import plant
 import pytest
-from recorded import read, states, table_text, write_bag
+from recorded import read, states, table_rows, table_text, write_bag
 
 from lwsw_ros import InverseDynamics, load
 
@@ -97,6 +97,43 @@ def test_a_model_is_not_continued_on_another_robot_or_sign(lwsw, trained, change
     assert trained.read_bytes() == before
 
 
+@pytest.mark.parametrize("first", [STATES, STATES[:600]], ids=["long", "short"])
+@pytest.mark.parametrize("factor", [-1, 0.1, 10])
+def test_recordings_of_unlike_torques_are_not_mixed(lwsw, first, factor):
+    other = write_bag(Path("other"), states(effort=lambda t: factor * effort(t)))
+    status, _, err = lwsw("train", write_bag(Path("first"), first), other, *QUIET)
+    assert status == 1
+    assert "other.db3 disagrees with the recordings before it" in err
+    assert not Path("arm.lwsw").exists()
+
+
+def test_a_joint_whose_sensor_has_died_does_not_erase_what_is_known(lwsw, bag, trained):
+    dead = write_bag(Path("dead"), states(effort=lambda t: effort(t) * [1, 0]))
+    for words in (["--resume", trained], [bag, "--joints", *plant.JOINTS]):
+        assert "the effort of elbow never changes" in lwsw("train", dead, *words, *QUIET).err
+
+
+def test_only_a_file_of_the_same_kind_is_replaced(lwsw, bag, trained):
+    Path("a.log").write_text(table_text())
+    assert "a.log, which is no model" in lwsw("train", "-o", "a.log", bag).err
+    Path("copy").write_bytes(trained.read_bytes())
+    assert "copy, which is no report" in lwsw("eval", trained, bag, "--report", "copy").err
+    for _ in range(2):
+        assert lwsw("train", bag, "-o", "copy", "--report", "page", "--end", 2).status == 0
+
+
+def test_a_table_that_looks_like_degrees_needs_its_unit(lwsw):
+    rows = table_rows() * [1, *[180 / np.pi] * 4, 1, 1]
+    Path("log.csv").write_text(table_text(rows=rows.tolist()))
+    assert "pass --degrees or --radians" in lwsw("train", "log.csv", *QUIET).err
+    assert lwsw("train", "log.csv", *QUIET, "--degrees").status == 0
+    assert lwsw("train", "log.csv", *QUIET, "--radians").status == 0
+
+
+def test_a_flag_for_tables_is_not_ignored_on_a_bag(lwsw, bag):
+    assert "--degrees is for tables" in lwsw("train", bag, *QUIET, "--degrees").err
+
+
 def test_a_model_of_another_topic_is_not_continued_on_the_measured_effort(lwsw):
     both = write_bag(Path("both"), states() + states(topic="/desired"))
     assert lwsw("train", both, *QUIET, "--torque-topic", "/desired").status == 0
@@ -127,6 +164,7 @@ def test_the_joints_that_have_torque_are_learnt_and_the_others_named(lwsw):
         ({"effort": []}, "effort is absent"),
         ({"position": [1, 1], "velocity": [0, 0]}, "the arm never moves"),
         ({"velocity": lambda t: np.degrees(plant.motion(t)[1])}, "check its unit"),
+        ({"velocity": lambda t: plant.motion(t)[0]}, "the velocity of"),
     ],
 )
 def test_a_useless_recording_is_refused_with_its_cause(lwsw, changes, cause):
@@ -153,6 +191,8 @@ def test_eval_as_json_and_the_model_is_only_read(lwsw, trained):
     assert frozen["joints"]["elbow"]["rmse"] == pytest.approx(
         0.3 * np.sqrt(np.mean(plant.samples(12)[4][:, 1] ** 2)), rel=0.1
     )
+    doubled = write_bag(Path("doubled"), states(effort=lambda t: 2 * effort(t)))
+    assert "poor" in json.loads(lwsw("eval", trained, doubled, "--json").out)["warnings"][-1]
     assert streaming["nmse"] < frozen["nmse"]
     assert trained.read_bytes() == before
 

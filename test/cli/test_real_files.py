@@ -86,3 +86,14 @@ def test_is_refused(lwsw, shared, name, flags, cause):
     assert status == 1
     assert re.search(cause, err)
     assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("runs", [("", "_payload", "_pushed"), ("_pushed", "_payload", "")])
+def test_a_payload_or_a_rest_is_still_the_same_robot(lwsw, shared, runs):
+    files = [shared / f"data/csv/ur10e_headerless{run}.csv" for run in runs]
+    assert lwsw("train", *files, "-o", "m.lwsw", "--no-report", *HEADERLESS).status == 0
+
+
+def test_real_tables_keep_their_own_accelerations(lwsw, shared):
+    for file in (shared / "data/robots").glob("*.npz"):
+        assert re.search(r"acceleration +qdd", lwsw("inspect", file).out), file

@@ -181,3 +181,15 @@ def test_some_of_the_joints_without_names_can_be_picked(tmp_path, clean):
     assert read(file)[0].joints == ["joint_1", "joint_2"]
     assert np.array_equal(read(file, settings={"joints": plant.JOINTS})[1], clean)
     assert np.array_equal(read(file, settings={"joints": ["joint_2"]})[1], clean[:, ::2])
+    # All of them are named in order, as by the node, even if the names are like our own.
+    assert np.array_equal(read(file, settings={"joints": ["joint_2", "joint_1"]})[1], clean)
+
+
+def test_a_folder_of_ros1_bags_is_read_once_and_in_order_of_time(tmp_path, clean):
+    half = len(STATES) // 2
+    write_bag(tmp_path / "fast", STATES[half:], "ros1")
+    first = write_bag(tmp_path / "warmup", STATES[:half], "ros1")
+    first.with_suffix(".orig.bag").write_bytes(first.read_bytes())
+    recording, samples = read(tmp_path)
+    assert recording.choices["files"] == "warmup.bag, fast.bag"
+    assert np.array_equal(samples, clean)

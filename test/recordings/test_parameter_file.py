@@ -38,10 +38,23 @@ def test_a_lone_node_may_have_any_name(read):
 
 
 @pytest.mark.parametrize(
+    ("shared", "own", "taken"),
+    [
+        ("use_sim_time: false", "torque_scale: -1", {"torque_scale"}),
+        ("smoothing: 0.2", "torque_scale: -1, joints: a", {"smoothing", "torque_scale", "joints"}),
+        ("smoothing: 0.2", "joints: a", {"smoothing"}),
+    ],
+)
+def test_a_renamed_node_is_told_by_its_parameters(read, shared, own, taken):
+    text = f"/**: {{ros__parameters: {{{shared}}}}}\narm: {{ros__parameters: {{{own}}}}}"
+    assert read(text)[0].keys() == taken
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("smoothing: 0.1", "no `ros__parameters`"),
-        ("", "no `ros__parameters`"),
+        ("smoothing: 0.1", "no ros__parameters"),
+        ("", "no ros__parameters"),
         ("a: [", "not valid YAML"),
         ("- " * 1500, "not valid YAML"),
         ("lwsw: {ros__parameters: {smoothing: '0,1'}}", "smoothing is '0,1'"),
@@ -50,6 +63,7 @@ def test_a_lone_node_may_have_any_name(read):
         ("lwsw: {ros__parameters: {model: best}}", "choose from lwsw"),
         ("lwsw: {ros__parameters: {model: lwpr, model: lwsw}}", "model is given twice"),
         ("/l/lwsw: {ros__parameters: {}}\n/r/lwsw: {ros__parameters: {}}", "/l/lwsw, /r/lwsw"),
+        ("/l/**: {ros__parameters: {smoothing: 1}}\n/r/lwsw: {ros__parameters: {}}", "only one"),
     ],
     ids=lambda text: text[:40],
 )

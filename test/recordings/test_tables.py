@@ -13,22 +13,6 @@ HEADER, _, BODY = TEXT.partition("\n")
 NUMBERED = ["joint_1", "joint_2"]
 
 
-@pytest.fixture
-def read_text(tmp_path):
-    def write_and_read(text, **selection):
-        (tmp_path / "log.csv").write_bytes(text.encode())
-        return read(tmp_path / "log.csv", **selection)
-
-    return write_and_read
-
-
-@pytest.fixture
-def clean(read_text):
-    samples = read_text(TEXT)[1]
-    assert_is_plant(samples)
-    return samples
-
-
 SAVED_AS = {
     "semicolons": TEXT.replace(",", ";"),
     "decimal commas": TEXT.replace(",", ";").replace(".", ","),
@@ -45,6 +29,8 @@ SAVED_AS = {
     "trailing separator": TEXT.replace("\n", ",\n"),
     "commented header": "# " + TEXT.replace(",", " "),
     "row of units": f"{HEADER}\ns,rad,rad,rad/s,rad/s,Nm,Nm\n{BODY}",
+    "row of descriptions": f"{HEADER}\nwhen,upper,lower,upper,lower,upper,lower\n{BODY}",
+    "header again": TEXT.replace("\n2.0,", f"\n{HEADER}\n2.0,"),
     "no last newline": TEXT.rstrip(),
     "other order": table_text("tau2,tau1,qd2,qd1,q2,q1,t", ROWS[:, ::-1].tolist()),
 }
@@ -122,11 +108,17 @@ def test_bagpy_has_the_names_in_one_cell(read_text, clean):
     assert np.allclose(samples, clean)
 
 
-def test_a_row_for_each_joint(read_text):
+@pytest.mark.parametrize("joint", ["joint", "name", "Joint ID"])
+def test_a_row_for_each_joint(read_text, joint):
     rows = [[row[0], n, *row[1 + j :: 2]] for row in ROWS.tolist() for j, n in enumerate("ab")]
-    recording, samples = read_text(table_text("time,joint,position,velocity,effort", rows))
+    header = f"time,{joint},position,velocity,effort"
+    recording, samples = read_text(table_text(header, rows))
     assert recording.joints == ["a", "b"]
     assert_is_plant(samples)
+    with pytest.raises(ValueError, match="sort them by time"):
+        read_text(table_text(header, rows[::2] + rows[1::2]))
+    with pytest.raises(ValueError, match="needs a time column"):
+        read_text(table_text(header, rows), rate=100)
 
 
 def test_measured_torque_is_preferred_and_a_tie_is_put_to_the_user(read_text, clean):

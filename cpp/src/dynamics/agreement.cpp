@@ -14,6 +14,10 @@ namespace {
 constexpr double kCloseError = 0.3;
 constexpr double kOtherUnitError = 0.6;
 constexpr double kOtherSignError = 1.5;
+/// A payload weighs on each joint differently. This many, all scaled alike, show another unit.
+constexpr std::size_t kJointsScaledAlike = 3;
+constexpr double kOtherGain = 1.4;
+constexpr double kAlike = 1.15;
 constexpr double kDeviations = 2;
 /// Torque tells nothing below this share of the largest: at rest it may be all stiction.
 constexpr double kTellingShare = 0.15;
@@ -32,6 +36,23 @@ bool Agreement::Sums::error_exceeds(double share) const {
   const double signal = std::max(measured_squared, predicted_squared);
   return signal > telling_squared && error_squared > squared(share) * signal &&
          error_squared > squared(kDeviations) * variance;
+}
+
+bool Agreement::scaled_alike(std::size_t joints) const {
+  const double gain = std::sqrt(all_.measured_squared / all_.predicted_squared);
+  if (!(std::max(gain, 1 / gain) > kOtherGain) || !all_.error_exceeds(0)) return false;
+  const double twice_product = all_.measured_squared + all_.predicted_squared - all_.error_squared;
+  const double unexplained = 2 * all_.measured_squared - gain * twice_product;
+  if (unexplained > squared(kCloseError) * all_.measured_squared) return false;
+  std::size_t telling = 0;
+  for (std::size_t joint = 0; joint < joints; ++joint) {
+    const Sums& sums = joints_[joint];
+    if (!(sums.predicted_squared > sums.telling_squared)) continue;
+    const double own_gain = std::sqrt(sums.measured_squared / sums.predicted_squared);
+    if (std::max(own_gain / gain, gain / own_gain) > kAlike) return false;
+    ++telling;
+  }
+  return telling >= kJointsScaledAlike;
 }
 
 void Agreement::add(const Snapshot& model, Motion motion, const double* effort) {
@@ -55,13 +76,14 @@ std::string Agreement::contradiction(const ModelRecord& record) const {
       reversed.push_back(record.joints[joint]);
     }
   }
-  if (reversed.empty() && !all_.error_exceeds(kOtherUnitError)) return "";
+  const bool other_unit = all_.error_exceeds(kOtherUnitError) || scaled_alike(record.joints.size());
+  if (reversed.empty() && !other_unit) return "";
   std::ostringstream text;
   text.precision(3);
   text << "the loaded model disagrees with the stream: the torque ";
   if (reversed.empty()) {
     text << "is " << std::sqrt(all_.measured_squared / all_.predicted_squared)
-         << " times the size that it predicts, and unlike it";
+         << " times the size that it predicts";
   } else {
     text << "of " << join_names(reversed) << " has the opposite sign";
   }

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -38,6 +38,9 @@ def _files(path: Path) -> list[Path]:
         return [path]
     # Playing a compressed bag leaves each file there twice. The plain one sorts last, and wins.
     found = {_plain(f): f for f in sorted(path.iterdir(), reverse=True) if _format(f) in FORMATS}
+    # `rosbag reindex` and `rosbag compress` leave the original beside its copy.
+    for file in list(found):
+        found.pop(file.with_suffix(".orig.bag"), None)
     if not found:
         raise ValueError("the folder holds no .db3, .mcap or .bag file; name the recordings")
     if len({_format(file) for file in found}) > 1:
@@ -59,6 +62,10 @@ class Bag:
                 self._unreadable.append(str(error))
         if not self._parts:
             raise ValueError(self._unreadable[0])
+        # Numbered files are one recording, whatever its clock did. Others go by their times.
+        if len({re.sub(r"\d+", "", part.path.name) for part in self._parts}) > 1:
+            self._parts.sort(key=attrgetter("start"))
+        self.files = [part.path.name for part in self._parts]
         self.start = min(part.start for part in self._parts)
         """Receive time of the first message, in seconds."""
         self.duration = max(max(part.end for part in self._parts) - self.start, 0.0)

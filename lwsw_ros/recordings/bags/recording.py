@@ -3,7 +3,7 @@
 import math
 import shlex
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 
 import numpy as np
@@ -59,6 +59,8 @@ class BagRecording(Recording):
         if not wanted and not selection.topic:
             self.unasked_topics = {t.name for t in bag.topics.values() if t.count} - {state.name}
         self.choices = {"states": state.name, "torque": self.source}
+        if len(bag.files) > 1:
+            self.choices["files"] = listed(bag.files)
         if others := [name for name in state_topics(bag) if name not in self._topics]:
             self.choices["states"] += f" (--topic can choose {listed(others)})"
         others = [
@@ -112,7 +114,8 @@ class BagRecording(Recording):
         # The stream can only take all of a message that has no names, so some are picked here.
         picked = [unnamed.index(joint) for joint in joints if joint in unnamed]
         separate, settings = len(self._topics) > 1, self.selection.stream
-        if not picked or len(picked) < len(joints) or list(joints) == unnamed:
+        in_order = len(settings.get("joints", ())) == len(unnamed) or list(joints) == unnamed
+        if not picked or len(picked) < len(joints) or in_order:
             yield from self._run(Stream(separate, joints, **settings))
             return
         for t, *signals in self._run(Stream(separate, unnamed, **settings | {"joints": []})):
@@ -150,4 +153,9 @@ class BagRecording(Recording):
         start, end = self.selection.start, self.selection.end
         if start == 0 and end == math.inf:
             return messages
-        return (m for m in messages if start <= max(m[0] - self.bag.start, 0.0) <= end)
+        # A whole batch must be past the end, so that one wild time does not stop the reading.
+        batches = iter(lambda: list(islice(messages, _BATCH)), [])
+        early = takewhile(lambda batch: min(batch)[0] - self.bag.start <= end, batches)
+        return (
+            m for m in chain.from_iterable(early) if start <= max(m[0] - self.bag.start, 0.0) <= end
+        )

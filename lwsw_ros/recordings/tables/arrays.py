@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from lwsw_ros.recordings.tables.names import QUALIFIERS, describe, words_of
 from lwsw_ros.recordings.tables.table import BLOCK_ROWS, Block, Table
 
 LARGEST = 2 << 30
@@ -60,13 +61,13 @@ def _read_mat(path: Path) -> dict[str, Any]:
 LOADERS = {".npz": _load_npz, ".mat": _load_mat}
 
 
-def _flattened(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+def _flattened(names: tuple[str, ...], value: Any) -> Iterator[tuple[tuple[str, ...], Any]]:
     """Structures and record arrays give their fields."""
     fields = value if isinstance(value, dict) else getattr(np.asarray(value).dtype, "names", None)
     if fields is None:
-        yield name, np.squeeze(value)
+        yield names, np.squeeze(value)
     for field in fields or ():
-        yield from _flattened(field, value[field])
+        yield from _flattened((*names, field), value[field])
 
 
 class ArrayTable(Table):
@@ -75,21 +76,23 @@ class ArrayTable(Table):
         suffix = path.suffix.lower()
         try:
             loaded = LOADERS[suffix](path)
-            arrays = list(_flattened("", loaded))
+            arrays = list(_flattened((), loaded))
         except PermissionError:
             raise
         except Exception as error:  # A damaged file can make either library raise anything.
             raise ValueError(f"cannot be read as a {suffix} file: {error}") from None
         series = []
-        for name, array in arrays:
+        for (*structures, name), array in arrays:
             key = name.lower()
             if key in ("joints", "joint_names", "names", "name") and array.dtype.kind in "USO":
-                items = array.ravel().tolist()
+                items = (array.astype(str) if array.dtype.kind == "S" else array).ravel().tolist()
                 self.joints = [item.strip() for item in items if isinstance(item, str)]
             elif array.dtype.kind in "fiu" and array.ndim == 0 and key == "rate":
                 self.rate = float(array)
             elif array.dtype.kind in "fiu" and array.ndim in (1, 2) and array.size:
-                series.append((name, array))
+                # `commanded.tau` is not the measured torque. A structure named `d` is just data.
+                kept = [w for w in words_of(" ".join(structures)) if w in QUALIFIERS - {"d"}]
+                series.append(("_".join([name, *kept]), array))
         pickled = [name for name, value in loaded.items() if value is None]
         if pickled:
             self.damage = [f"pickled objects are never loaded: {', '.join(pickled)}"]
@@ -98,11 +101,13 @@ class ArrayTable(Table):
         self._take_columns(series)
 
     def _take_columns(self, series: list[tuple[str, Any]]) -> None:
-        self._rows = max(max(array.shape) for _, array in series)
+        roles = [column.role for column in describe([name for name, _ in series])]
+        sizes = [max(array.shape) for _, array in series]
+        self._rows = max(zip([role == "position" for role in roles], sizes, strict=True))[1]
         self._columns: list[Any] = []
         for name, array in series:
             if self._rows not in array.shape:
-                if 2 * max(array.shape) > self._rows:
+                if self._rows / 2 < max(array.shape) < 2 * self._rows:
                     raise ValueError(f"{name} has {max(array.shape)} rows, not {self._rows}")
                 continue
             columns = (array.T if len(array) == self._rows else array).reshape(-1, self._rows)
@@ -117,4 +122,4 @@ class ArrayTable(Table):
         for first in range(0, self._rows, BLOCK_ROWS):
             self.progress = first / self._rows
             columns = [self._columns[index][first : first + BLOCK_ROWS] for index in numbers]
-            yield (), np.column_stack(columns).astype(float)
+            yield [], np.column_stack(columns).astype(float)

@@ -7,14 +7,14 @@ import numpy as np
 from lwsw_ros.models.base import Floats
 from lwsw_ros.recordings.selection import TIME_UNITS, Selection
 from lwsw_ros.recordings.tables.columns import Columns
-from lwsw_ros.recordings.tables.names import Column
+from lwsw_ros.recordings.tables.names import QUALIFIERS, Column
 from lwsw_ros.recordings.tables.table import BLOCK_ROWS, Table
+from lwsw_ros.recordings.tables.units import TIME
 
-_SECONDS = {"s", "sec", "secs", "second", "seconds"}
+_SECONDS = {word for word, scale in TIME.items() if scale == 1}
 _NANOSECONDS = {"nanosec", "nanosecs", "nsec", "nsecs", "nanoseconds"}
 _TIMES = {"t", "time", "times", "timestamp", "timestamps", "stamp", "elapsed", "datetime"}
 _AROUND = {"field", "header", "ros", "sim", "wall", "unix", "epoch", "rel", "relative"}
-_UNIT_WORDS = dict.fromkeys(_SECONDS, "s") | {"µs": "us"} | {unit: unit for unit in TIME_UNITS}
 _LONGEST_STEP = 0.25
 """Seconds. The stream takes a longer step for a gap."""
 
@@ -46,7 +46,7 @@ def choose_clock(table: Table, columns: Columns, selection: Selection) -> Clock:
                 step = float(np.median(steps[steps > 0]))
                 unit = _unit(table, candidate, selection, float(np.median(unscaled)), step)
                 titles = " and ".join(column.title for column in candidate)
-                return Clock(candidate, TIME_UNITS[unit], f"{titles} ({unit})")
+                return Clock(candidate, TIME[unit], f"{titles} ({unit})")
         if candidates and not table.rate:
             raise ValueError(
                 f"the time in {candidates[0][0].title} does not advance; the rows must be in "
@@ -65,14 +65,14 @@ def _candidates(columns: Columns) -> list[list[Column]]:
     """The message's own stamp first, as the node prefers it to the time of arrival."""
     topic = columns.position[0].topic.lower()
     near = [
-        (column, set(column.words) - _AROUND)
+        (column, set(column.words) - _AROUND - QUALIFIERS)
         for column in columns.every
         if column.topic.lower() in ("", topic, f"{topic}/header", f"{topic}/header/stamp")
     ]
     seconds = [c for c, words in near if words & _SECONDS and words <= _SECONDS | _TIMES]
     fractions = [c for c, words in near if words & _NANOSECONDS and words <= _NANOSECONDS | _TIMES]
     pairs = [[seconds[0], fractions[0]]] if seconds and fractions else []
-    singles = [c for c, words in near if words and words <= _TIMES | _UNIT_WORDS.keys()]
+    singles = [c for c, words in near if words - {"min"} and words <= _TIMES | TIME.keys()]
     singles.sort(key=lambda column: "stamp" not in column.words)
     return pairs + [[column] for column in singles]
 
@@ -93,13 +93,15 @@ def _unit(table: Table, time: list[Column], selection: Selection, size: float, s
     if selection.time_unit:
         return selection.time_unit
     for word in (time[0].unit, *time[0].words):
-        if word in _UNIT_WORDS:
-            return _UNIT_WORDS[word]
+        if word in TIME:
+            return word
     if table.header and table.header[0].lower() == "%time":
         return "ns"  # rostopic echo -p
     for unit, scale in TIME_UNITS.items():
         if 1e9 < size * scale < 4e9 and 1e-5 < step * scale <= _LONGEST_STEP:
             return unit  # A date of this century.
+    if time[0].unit:
+        raise ValueError(f"{time[0].title} is in no known unit; pass --time-unit or --rate HZ")
     if step > _LONGEST_STEP:
         raise ValueError(
             f"{time[0].title} advances by {step:g} a row, too much for seconds; pass --time-unit "

@@ -4,16 +4,15 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
 from itertools import takewhile
 
 from lwsw_ros.recordings.selection import Selection
-from lwsw_ros.recordings.tables.names import ROLES, Column, describe
+from lwsw_ros.recordings.tables.column_map import EXAMPLE, parse_map, summary
+from lwsw_ros.recordings.tables.names import Column, describe
 from lwsw_ros.recordings.tables.table import Table
-from lwsw_ros.recordings.topics import choose_state_topic, listed
+from lwsw_ros.recordings.topics import choose_state_topic
 
-EXAMPLE = "--columns time=1,position=2-7,velocity=8-13,effort=14-19"
-_KEYS = {**ROLES, "t": "time", "time": "time", "current": "effort", "currents": "effort"}
+_JOINT_COLUMN = re.compile(r"joint|(joint|axis|motor) (id|idx|index|no|nr|num|number)")
 
 Signal = list[Column | None]
 """A column for each joint, if it has one."""
@@ -51,14 +50,14 @@ def pattern(signal: Sequence[Column | None]) -> str:
 
 def choose_columns(table: Table, selection: Selection) -> Columns:
     every = describe(table.header or [f"column {n + 1}" for n in range(table.width)])
-    given, topic = _parse_map(selection.columns, every), selection.topic
+    (given, ordered), topic = parse_map(selection.columns, every), selection.topic
     if selection.settings.get("torque_topic") and "effort" not in given:
         raise ValueError("a table has no torque topic; name its torque with --columns effort=...")
     if not table.header and not {"position", "effort"} <= given.keys():
-        raise ValueError(
-            f"no header names its {table.width} columns; say what they hold, counting from 1, "
-            f"as in {EXAMPLE}"
-        )
+        cause = f"no header names its {table.width} columns"
+        if table.stray_names:
+            cause = f"its header has {table.stray_names} names for {table.width} columns"
+        raise ValueError(f"{cause}; say what they hold, counting from 1, as in {EXAMPLE}")
     signals: dict[str, list[Column]] = {}
     for column in every:
         if column.role:
@@ -76,23 +75,24 @@ def choose_columns(table: Table, selection: Selection) -> Columns:
                     f"--columns gives {len(given[role])} for {role}, "
                     f"but there are {len(position)} for position"
                 )
-            return list(given[role])
+            return _paired(given[role], [] if ordered & {role, "position"} else position)
+        found: list[Signal] = []
         for kind in (role, *alternatives):
-            found = [s for s in candidates(kind) if _is_like(s, position[0])]
-            if found:
-                return _only(role, found)
-        return [None] * len(position)
+            # Beside a current, a force may well be the wrist sensor's.
+            if all("force" in pattern(signal).lower() for signal in found):
+                found += [s for s in candidates(kind) if _is_like(s, position[0])]
+        return _only(role, found) if found else [None] * len(position)
 
     effort = choose("effort", "current")
     others = [pattern(s) for s in candidates("effort", "current") if s != effort]
     if not any(effort):
         raise ValueError(
             f"no measured torque or current beside the positions {pattern(position)}; "
-            + (_ask("effort", others) if others else f"the columns are {_summary(every)}")
+            + (_ask("effort", others) if others else f"the columns are {summary(every)}")
         )
     names = [c for c in every if c.role == "name" and c.topic == position[0].topic]
     names = [c for c in names if c.joint.isdigit() or not c.joint]
-    names = names or [c for c in every if c.words == ("joint",)]
+    names = names or [c for c in every if _JOINT_COLUMN.fullmatch(" ".join(c.words))]
     if len(names) > 1:
         names = [c for c in _aligned(names, position) if c]
     velocity, acceleration = choose("velocity"), choose("acceleration")
@@ -105,7 +105,7 @@ def _choose_position(every: list[Column], signals: list[list[Column]], topic: st
     found = [signal for signal in signals if signal[0].role == "position"]
     if not found:
         raise ValueError(
-            f"no joint positions; the columns are {_summary(every)}. If some are, name them, "
+            f"no joint positions; the columns are {summary(every)}. If some are, name them, "
             f"as in {EXAMPLE}"
         )
     topics = sorted({signal[0].topic for signal in found})
@@ -121,8 +121,19 @@ def _choose_position(every: list[Column], signals: list[list[Column]], topic: st
     measured = [s for s in measured if any(c.joint in driven for c in s)] or measured
     signal = [c for c in _only("position", [list(s) for s in measured]) if c]
     numbered = sorted((c for c in signal if c.joint.isdigit()), key=lambda c: int(c.joint))
-    named = any(c.joint_name and c.joint in driven for c in signal)
-    return signal if named or not numbered else numbered
+    # Beside q1 and q2, q1_raw and q2_raw are the same joints again.
+    numbers = [c.joint for c in numbered]
+    named = [c for c in signal if c.joint_name and c.joint in driven]
+    again = sorted({n for c in named for n in re.findall(r"\d+", c.joint) or ["-1"]}, key=int)
+    return signal if not numbered or (named and again != numbers) else numbered
+
+
+def _paired(signal: list[Column], position: list[Column]) -> Signal:
+    """In the order of the positions, if the titles name the very same joints."""
+    by_joint = {column.joint: column for column in signal}
+    if len(by_joint) == len(signal) and by_joint.keys() == {column.joint for column in position}:
+        return [by_joint[column.joint] for column in position]
+    return list(signal)
 
 
 def _is_like(signal: Signal, position: Column) -> bool:
@@ -131,8 +142,8 @@ def _is_like(signal: Signal, position: Column) -> bool:
 
 
 def _aligned(signal: list[Column], position: list[Column]) -> Signal:
-    if not position[0].role:  # Named by the user, so nothing but their order pairs them.
-        return list(signal) if len(signal) == len(position) else []
+    if not position[0].role:  # Named by the user, so that their titles may say nothing.
+        return _paired(signal, position) if len(signal) == len(position) else []
     by_joint: dict[str, Column] = {}
     joints = {column.joint for column in position}
     for column in signal:
@@ -153,41 +164,3 @@ def _only(role: str, signals: list[Signal]) -> Signal:
 
 def _ask(role: str, patterns: list[str]) -> str:
     return "pass " + " or ".join(f"--columns {shlex.quote(f'{role}={p}')}" for p in patterns)
-
-
-def _summary(columns: list[Column]) -> str:
-    return listed(list(dict.fromkeys(re.sub(r"\d+(?=\]?$)", "*", c.title) for c in columns)))
-
-
-def _parse_map(text: str, columns: list[Column]) -> dict[str, list[Column]]:
-    given: dict[str, list[Column]] = {}
-    role = ""
-    for item in filter(None, map(str.strip, text.split(","))):
-        key, has_key, value = item.rpartition("=")
-        role = _KEYS.get(key.strip().lower(), "") if has_key else role
-        if not role:
-            raise ValueError(
-                f"--columns has {item!r}; it takes time, name, position, velocity, acceleration "
-                f"and effort, as in {EXAMPLE}"
-            )
-        given.setdefault(role, []).extend(_matching(value.strip(), columns))
-    numbers = [column.number for signal in given.values() for column in signal]
-    if len(set(numbers)) < len(numbers):
-        raise ValueError(f"--columns uses column {max(numbers, key=numbers.count) + 1} twice")
-    return given
-
-
-def _matching(text: str, columns: list[Column]) -> list[Column]:
-    if span := re.fullmatch(r"(\d+)(?:-(\d+))?", text):
-        first, last = int(span[1]), int(span[2] or span[1])
-        if not 1 <= first <= last <= len(columns):
-            raise ValueError(f"--columns has {text}, but the columns are 1 to {len(columns)}")
-        return columns[first - 1 : last]
-    name = text.lower()
-    # `tau_*` is meant as tau_0, tau_1, ... even where there is a tau_ext_0 as well.
-    numbered = re.escape(name).replace(r"\*", r"\d+") + r"(\[\d+\])?"
-    found = [c for c in columns if re.fullmatch(numbered, c.title.lower())]
-    found = found or [c for c in columns if fnmatchcase(c.title.lower(), name.replace("[", "[[]"))]
-    if not found:
-        raise ValueError(f"no column is named {text}; the columns are {_summary(columns)}")
-    return found

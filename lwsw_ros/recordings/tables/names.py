@@ -16,6 +16,8 @@ ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 _MEASURED = {"actual", "act", "measured", "meas", "mea", "feedback", "real", "current"}
 _NOT_MEASURED = {"target", "desired", "des", "d", "ref", "reference", "cmd", "command", "commanded"}
 _NOT_MEASURED |= {"goal", "setpoint", "ext", "external", "error", "err", "pred", "predicted", "ff"}
+_NOT_MEASURED |= {"sp", "demand", "demanded"}
+QUALIFIERS = _MEASURED | _NOT_MEASURED
 _FILLERS = {"j", "joint", "joints", "axis", "field"}
 _UNIT = re.compile(r"\s*[\[(]\s*([^\d\s\])][^\])]*)[\])]\s*$|_(deg|rad|nm|ms|us|ns)(_?s2?)?$", re.I)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
@@ -40,6 +42,28 @@ class Column(NamedTuple):
     """As written; empty if the joint only has a number."""
 
 
+def words_of(text: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(text))
+
+
+def joint_label(text: str) -> str:
+    """As `Column.joint`, of the part of a title that names the joint."""
+    label = " ".join(word for word in words_of(text) if word not in _FILLERS)
+    return str(int(label)) if label.isdecimal() else label
+
+
+def _without_unit(title: str) -> tuple[str, str]:
+    title = re.sub(r"(_deg|_rad)(_?\d+)$", r"\2\1", title, flags=re.I)
+    found = _UNIT.search(title)
+    if not found:
+        return title, ""
+    unit = (found[1] or found[2]).strip().lower()
+    if unit in QUALIFIERS:  # As in "tau1 [Nm] (desired)".
+        text, real_unit = _without_unit(title[: found.start()])
+        return f"{text} {unit}", real_unit
+    return title[: found.start()], unit
+
+
 def describe(header: Sequence[str]) -> list[Column]:
     # A joint's name may hold slashes too, so the header columns show where a topic's name ends.
     topics = {title.partition("/header/")[0] for title in header if "/header/" in title}
@@ -47,12 +71,10 @@ def describe(header: Sequence[str]) -> list[Column]:
 
 
 def _describe(number: int, title: str, topics: set[str]) -> Column:
-    text, unit = title, ""
-    if found := _UNIT.search(title):
-        text, unit = title[: found.start()], (found[1] or found[2]).strip().lower()
+    text, unit = _without_unit(title)
     path, _, text = text.rpartition("/")
     text = _DOTS.sub(lambda m: "qd" if m[2].lower() == "dot" else "qdd", text)
-    words = tuple(word.lower() for word in _WORD.findall(text))
+    words = words_of(text)
     topic = max((t for t in topics if f"{path}/".startswith(f"{t}/")), key=len, default="")
     column = Column(number, title, words, unit, topic or path)
     word = next((w for role in _WORDS for w in words if ROLES.get(w) == role), None)
@@ -61,9 +83,7 @@ def _describe(number: int, title: str, topics: set[str]) -> Column:
     rest = [w for w in words if w != word]
     # After a name, a lone d is part of it (wheel_d_pos); after the quantity it means "desired".
     qualifiers = [
-        w
-        for w in rest
-        if w in _MEASURED | _NOT_MEASURED and (w != "d" or words.index(w) == words.index(word) + 1)
+        w for w in rest if w in QUALIFIERS and (w != "d" or words.index(w) == words.index(word) + 1)
     ]
     label = [w for w in rest if w not in qualifiers and w not in _FILLERS]
     if path and not label:  # PlotJuggler's /topic/joint/position

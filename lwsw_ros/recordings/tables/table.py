@@ -7,14 +7,17 @@ from lwsw_ros.models.base import Floats
 
 BLOCK_ROWS = 2048
 
-Block = tuple[tuple[str, ...], Floats]
-"""The text cells that some consecutive rows share, and those rows' numbers."""
+Texts = tuple[str, ...]
+Block = tuple[list[Texts], Floats]
+"""Some rows' text cells, if any were asked for, and their numbers."""
 
 
 class Table(ABC):
     def __init__(self) -> None:
         self.header: list[str] = []
         """Empty if the columns have no names."""
+        self.stray_names = 0
+        """The length of a would-be header that does not fit the rows."""
         self.width = 0
         self.rate: float | None = None
         """Rows per second, if the file states it."""

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timezone
-from itertools import groupby, islice, zip_longest
-from operator import itemgetter
+from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
 
-from lwsw_ros.recordings.tables.table import BLOCK_ROWS, Block, Table
+from lwsw_ros.recordings.tables.table import BLOCK_ROWS, Block, Table, Texts
+from lwsw_ros.recordings.tables.units import is_unit
 
 _SAMPLE_LINES = 200
 _LONGEST_LINE = 1 << 22
@@ -70,6 +70,8 @@ class TextTable(Table):
     def __init__(self, path: Path) -> None:
         super().__init__()
         self._path = path
+        self._titles: Row = []
+        """The header's row as it stands in the file."""
         with self._open() as file:
             lines = list(islice(iter(lambda: file.readline(_LONGEST_LINE), ""), _SAMPLE_LINES))
         if not lines:
@@ -105,20 +107,22 @@ class TextTable(Table):
         first, self.width = data[0], max(len(_trimmed(rows[i])) for i in data)
         if rows[first] == [str(column) for column in range(width)]:
             return first + 1  # What pandas writes for columns without names.
-        above = [_trimmed(row) for row in rows[:first] if 2 * _filled(row) > self.width]
-        above = [row for row in above if 2 * len(_numbers(row)) < len(row)]
+        above = [_trimmed(row) for row in rows[:first] if 2 * len(_numbers(row)) < _filled(row)]
         if self._separator == " ":
             above = [row[1:] if row[0] in "#%" else row for row in above]
-        fitting = [row for row in above if self.width <= len(row) <= width]
+        wide = [row for row in above if 2 * _filled(row) > self.width]
+        fitting = [row for row in wide if self.width <= len(row) <= width]
         if fitting:
-            names = max(fitting, key=lambda row: len(set(row)))
-            units = fitting[-1] if fitting[-1] is not names else []
+            self._titles = names = max(fitting, key=lambda row: len(set(row)))
+            below = above[above.index(names) + 1 :]
+            units = next((row for row in below if any(map(is_unit, row))), [])
             self.header = [
                 f"{name.strip()} [{unit.strip(' []()')}]" if unit.strip() else name.strip()
                 for name, unit in zip_longest(names, units[: len(names)], fillvalue="")
             ]
         else:
             self.header = _echo_header(_trimmed(rows[first]))
+            self.stray_names = len(wide[-1]) if wide else 0
         self.width = len(self.header) or self.width
         return first
 
@@ -130,10 +134,10 @@ class TextTable(Table):
             rest = islice(file, self._first_line, None)
             while lines := list(islice(rest, BLOCK_ROWS)):
                 self.progress = file.buffer.tell() / size
-                blocks = self._parse_regular(lines, numbers, texts)
-                for block in blocks or self._parse(lines, numbers, texts, read, faults):
-                    good += len(block[1])
-                    yield block
+                block = self._parse_regular(lines, numbers, texts)
+                block = block or self._parse(lines, numbers, texts, read, faults)
+                good += len(block[1])
+                yield block
                 read += len(lines)
         if faults.count > max(3, _UNREADABLE_SHARE * (good + faults.count)):
             raise ValueError(
@@ -146,27 +150,27 @@ class TextTable(Table):
 
     def _parse_regular(
         self, lines: list[str], numbers: Sequence[int], texts: Sequence[int]
-    ) -> list[Block]:
+    ) -> Block | None:
         """Twice as quick as `_parse`, for lines that are all alike. Gives nothing for others."""
         separator = self._separator
         (first,) = self._sample(lines[:1], separator) or [[]]
         if not self._fits(first):
-            return []
+            return None
         if self._decimal_comma:
             if separator == "," or any("." in line for line in lines):
-                return []
+                return None
             lines = [line.replace(",", ".") for line in lines]
         if quoted := re.search(r'"[^"]*"', lines[0]):  # As bagpy writes the names.
             lines = [line.replace(quoted[0], "\1") for line in lines]
         cells = lines[0].split(separator)
         shared = separator.join(["", *cells[min(texts) : max(texts) + 1], ""]) if texts else ""
         if not all(line.count(separator) == len(first) - 1 and shared in line for line in lines):
-            return []
+            return None
         try:
             values = np.loadtxt(lines, comments=None, delimiter=separator, usecols=numbers, ndmin=2)
         except ValueError:
-            return []
-        return [(tuple(first[index] for index in texts), values)]
+            return None
+        return [tuple(first[index] for index in texts)] * len(values) if texts else [], values
 
     def _parse(
         self,
@@ -175,12 +179,13 @@ class TextTable(Table):
         texts: Sequence[int],
         lines_before: int,
         faults: _Faults,
-    ) -> list[Block]:
+    ) -> Block:
         reader = _rows(lines, self._separator)
-        rows: list[tuple[tuple[str, ...], list[float]]] = []
+        cells: list[Texts] = []
+        rows: list[list[float]] = []
         quick = self._number if self._decimal_comma else float
         while reader.line_num < len(lines):
-            done = reader.line_num
+            done, row = reader.line_num, []
             try:
                 row = next(reader)
                 if not any(map(str.strip, row)):
@@ -191,12 +196,22 @@ class TextTable(Table):
                     values = [quick(row[index] or "nan") for index in numbers]
                 except ValueError:
                     values = [self._number(row[index]) for index in numbers]
-                rows.append((tuple(row[index] for index in texts), values))
+                rows.append(values)
+                cells.append(tuple(row[index] for index in texts))
             except (ValueError, csv.Error) as error:
+                if self._repeats_header(_trimmed(row), lines_before + done + 1):
+                    continue
                 faults.count += reader.line_num - done
                 faults.first = faults.first or f"line {lines_before + done + 1} {error}"
-        runs = groupby(rows, itemgetter(0))
-        return [(shared, np.array([values for _, values in run])) for shared, run in runs]
+        return cells, np.array(rows).reshape(-1, len(numbers))
+
+    def _repeats_header(self, row: Row, line: int) -> bool:
+        """As where logs were joined. Under another header, the columns would be mixed up."""
+        if 2 * len(set(row) & set(self._titles)) <= len(self._titles):
+            return False
+        if row[-len(self._titles) :] != self._titles:
+            raise ValueError(f"line {line} is a header unlike the first; split the file there")
+        return True
 
     def _fits(self, row: Row) -> bool:
         return len(row) >= self.width and not any(map(str.strip, row[self.width :]))

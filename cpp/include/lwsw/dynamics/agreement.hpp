@@ -32,6 +32,9 @@ class Agreement {
     bool error_exceeds(double share) const;
   };
 
+  /// Whether one factor, far from 1, turns the predictions into the torques of all joints.
+  bool scaled_alike(std::size_t joints) const;
+
   Sums all_;
   std::array<Sums, kMaxJoints> joints_{};
 };

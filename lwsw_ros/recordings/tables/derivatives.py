@@ -1,0 +1,42 @@
+"""Whether a table's velocities and accelerations belong to its positions."""
+
+import numpy as np
+
+from lwsw_ros.models.base import Floats
+
+_SPAN = 0.1
+"""Seconds over which changes are compared, so that noise averages out."""
+_LONGEST_STEP = 0.25
+_LEAST_RATE = 0.02
+_LARGEST_ERROR = 0.3
+"""As a share of the change."""
+_FEWEST_SPANS = 10
+
+
+class DerivativeCheck:
+    """Compares the changes in some signals with the integrals of their stated derivatives."""
+
+    def __init__(self, joints: int) -> None:
+        self._counts = np.zeros((3, joints), int)
+
+    def add(self, t: Floats, values: Floats, derivatives: Floats) -> None:
+        if len(t) < 2:
+            return
+        steps = np.diff(t)[:, None]
+        size = max(1, round(_SPAN / max(float(np.median(steps)), 1e-4)))
+        steps[(steps <= 0) | (steps > _LONGEST_STEP)] = np.nan
+        area = steps * (derivatives[1:] + derivatives[:-1]) / 2
+        change = np.diff(values[::size], axis=0)
+        integral = area[: len(change) * size].reshape(-1, size, area.shape[1]).sum(axis=1)
+        # Spans are counted, not summed: a wrapped angle or a join between runs spoils only one.
+        moving = (np.abs(change) > _LEAST_RATE * _SPAN) & np.isfinite(integral)
+        smooth = np.abs(np.diff(change, axis=0, prepend=0)) < np.abs(change) / 2
+        wrong = np.abs(change - integral) > _LARGEST_ERROR * np.abs(change)
+        self._counts += np.sum([moving, moving & smooth, moving & smooth & wrong], axis=1)
+
+    @property
+    def misfits(self) -> list[int]:
+        """Noise, and rows in no order of time, are not smooth, and so tell nothing."""
+        moving, smooth, wrong = self._counts
+        telling = (smooth >= _FEWEST_SPANS) & (2 * smooth > moving)
+        return np.flatnonzero(telling & (2 * wrong > smooth)).tolist()

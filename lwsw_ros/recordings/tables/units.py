@@ -1,0 +1,39 @@
+"""The units that a header may state. One that is not known is never taken for SI."""
+
+import math
+import re
+
+_SPELLINGS = {
+    1.0: "rad rads radps mps radian radians m meter meters metre metres si -",
+    math.pi / 180: "deg degs degree degrees dps ° º",
+    2 * math.pi: "rev revs revolutions turn turns",
+    math.pi / 30: "rpm",
+    1e-2: "cm",
+    1e-3: "mm mrad",
+}
+_TIME_SPELLINGS = {
+    1.0: "s sec secs second seconds",
+    60.0: "min mins minutes",
+    1e-3: "ms msec msecs millis milliseconds",
+    1e-6: "us µs μs usec usecs micros microseconds",
+    1e-9: "ns",
+}
+MOTION = {word: scale for scale, words in _SPELLINGS.items() for word in words.split()}
+TIME = {word: scale for scale, words in _TIME_SPELLINGS.items() for word in words.split()}
+_PER_SECOND = re.compile(r"(?:[/ _·*.]+|\s+per\s+)\(?(?:second|sec|s)\)?[\^*\-⁻¹²12]*")
+
+
+def is_unit(text: str) -> bool:
+    unit = text.strip(" []()").lower()
+    return unit in TIME or _PER_SECOND.sub("", unit) in MOTION or unit == "nm"
+
+
+def motion_scale(title: str, unit: str, degrees: bool) -> float:
+    """The factor from a position, velocity or acceleration column to SI."""
+    scale = MOTION.get(_PER_SECOND.sub("", unit))
+    if scale is None and unit and not degrees:
+        raise ValueError(
+            f"{title} is in {unit!r}, which is no known unit. Pass --degrees if it is degrees; "
+            "else state rad, deg, rev, m or mm in the header"
+        )
+    return scale or MOTION["deg" if degrees else "rad"]
