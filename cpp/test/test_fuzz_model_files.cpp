@@ -7,6 +7,7 @@
 
 #include "check.hpp"
 #include "lwsw/common/random.hpp"
+#include "lwsw/dynamics/contact/surface.hpp"
 #include "lwsw/lwsw/regressors.hpp"
 #include "pendulum.hpp"
 
@@ -89,6 +90,34 @@ void fuzz_dynamics(const char* kind) {
   });
 }
 
+/// By itself, for it is too small a part of a model to be hit often.
+void fuzz_surface() {
+  std::vector<lwsw::Sample> samples;
+  for (int step = 0; step < 400; ++step) {
+    Pendulums state(step / 20.0);
+    const double beyond = std::max(0.0, state.position[0] - 0.4);
+    state.position[0] -= 0.95 * beyond;
+    state.velocity = state.acceleration = {};
+    state.effort = {state.position[0] + 60 * beyond, std::sin(state.position[1])};
+    samples.emplace_back(2, state.motion(), state.effort.data()).weight = 0.05;
+  }
+  std::optional<lwsw::Surface> surface = lwsw::search_surface(samples, 400, std::nullopt).surface;
+  CHECK(surface.has_value());
+  if (!surface) return;
+  lwsw::Archive saved;
+  saved(*surface);
+  samples.resize(100);
+  fuzz(saved.saved(), [&](lwsw::Archive& archive) {
+    lwsw::Surface loaded;
+    archive(loaded);
+    archive.require(loaded.joints() == 2, "as a model requires");
+    std::array<double, 2> effort{};
+    loaded.add_effort(samples[5].motion(), 1, effort.data());
+    loaded.novelty(samples[5].motion());
+    lwsw::search_surface(samples, 50, loaded);
+  });
+}
+
 void teach(lwsw::Regressor& model, int samples) {
   lwsw::Random random(1);
   for (int sample = 0; sample < samples; ++sample) {
@@ -121,4 +150,5 @@ int main(int argc, char** argv) {
     fuzz_regressor(kind);
     fuzz_dynamics(kind);
   }
+  fuzz_surface();
 }

@@ -34,3 +34,12 @@ def test_a_saved_model_predicts_as_it_did_and_goes_on_learning(name):
     np.testing.assert_allclose(answers(model), EXPECTED[name], rtol=1e-4, atol=1e-6)
     teach(model, np.arange(15, 15.1, 0.01))
     np.testing.assert_allclose(answers(model)[0], EXPECTED[name][0], atol=0.5)
+
+
+def test_a_saved_surface_is_still_felt():
+    """The plant, with a stiff wall at 0.4 rad of its shoulder."""
+    model = load(FOLDER / "contact.lwsw")
+    holding = [[0.42, 0.1], [0.0, 0.1]], np.zeros((2, 2)), np.zeros((2, 2))
+    expected = [[31.125436, 1.736671], [7.970845, 1.987057]]
+    np.testing.assert_allclose(model.predict(*holding).effort, expected, rtol=1e-4)
+    assert model.regimes(*holding)[:, 0].tolist() == [1, 0]
