@@ -181,6 +181,23 @@ def test_joints_taught_in_step_are_not_trusted_apart():
     model = learnt([t, *motion, plant.torque(*motion)])
     assert model.predict(*motion).trust.min() > 0.5
     assert model.predict([0.5, -0.5], [0, 0], [0, 0]).trust < 0.1
+    q, qd, qdd = motion
+    opposed = model.predict(q, qd, qdd * [1, -1])
+    error = np.abs(opposed.effort - plant.torque(q, qd, qdd * [1, -1]))
+    assert opposed.trust[np.abs(qdd[:, 0]) > 2].max() < 0.5
+    assert np.mean(error < 2 * opposed.std) > 0.9
+
+
+@pytest.mark.parametrize("amplitude", [0.2, 0.5])
+def test_one_sinusoid_does_not_tell_weight_from_inertia(amplitude):
+    t = np.arange(0, 30, 0.01)
+    q, qd = amplitude * np.sin(4 * t[:, None]), 4 * amplitude * np.cos(4 * t[:, None])
+    noise = np.random.default_rng(0).normal(0, 0.01, q.shape)
+    model = learnt([t, q, qd, -16 * q, -8 * q + 3 * np.sin(q) + 0.3 * qd + noise])
+    assert model.predict(q, qd, -16 * q).trust.min() > 0.9
+    holding = model.predict(q, 0 * q, 0 * q)
+    assert holding.trust[np.abs(q[:, 0]) > 0.7 * amplitude].max() < 0.5
+    assert np.mean(np.abs(holding.effort - 3 * np.sin(q)) < 2 * holding.std) > 0.9
 
 
 def test_a_joint_that_never_stopped_is_not_trusted_at_rest():

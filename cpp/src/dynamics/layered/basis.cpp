@@ -178,9 +178,10 @@ Basis::Basis(std::size_t joints) : coordinates(joints) {
   add(2 * window, generic, loaded);                                       // Angles,
   add(4 * pairs_in(window), generic, loaded);                             // their pairs,
   add(8 * (window - std::min<std::size_t>(window, 2)), generic, loaded);  // and their triples.
-  add(window, generic, 0.1 * loaded);                                     // Accelerations.
-  add(window * (window + 1) / 2, generic, 0);                             // Products of velocities.
-  add(2 * window * window, generic, 0);  // Accelerations by angles.
+  accelerations_ = size_;
+  add(window, generic, 0.1 * loaded);          // Accelerations.
+  add(window * (window + 1) / 2, generic, 0);  // Products of velocities.
+  add(2 * window * window, generic, 0);        // Accelerations by angles.
   add(2 * kSharedWaves, generic, 0);
   shared_size_ = size_;
   add(1, own, 0.01);                    // Constant.
@@ -188,6 +189,7 @@ Basis::Basis(std::size_t joints) : coordinates(joints) {
   add(5, own, 0.1);                     // Friction.
   add(7, generic, 0);                   // Reversals.
   add(2 * kHarmonics + 1, generic, 0);  // Springs.
+  place_ = size_ - 1;
   add(2 * kOwnWaves, generic, 0);
   if (joints <= kMaxLinks) {
     add(1, generic, 0.01);                                 // The body's effort.
@@ -201,6 +203,21 @@ Basis::Basis(std::size_t joints) : coordinates(joints) {
 
 std::size_t Basis::block() const noexcept {
   return coordinates.joints() <= kWindow ? kWindow : kWindow / 2;
+}
+
+double Basis::push(std::size_t joint) const noexcept {
+  return std::min(1.0, coordinates.axis(2 * coordinates.joints() + joint).unit / 2);
+}
+
+std::vector<double> Basis::leeway(std::size_t joint) const {
+  // In squared effort scales: terms that cancel can each be larger than their sum.
+  constexpr double kVariance = 3;
+  const std::size_t window = std::min(coordinates.joints(), kWindow);
+  std::vector<double> variances(size_);
+  std::fill_n(&variances[accelerations_], window, kVariance / static_cast<double>(window));
+  variances[shared_size_ + 1] = kVariance * squared(push(joint));  // The joint's own inertia.
+  variances[place_] = kVariance;
+  return variances;
 }
 
 void Basis::prepare(Motion motion, Terms& terms) const noexcept {
@@ -235,8 +252,7 @@ void Basis::write(const Terms& terms, std::size_t joint, double effort_scale,
     const std::size_t first = std::min(joint - std::min<std::size_t>(joint, 2), joints - window);
     // Slow motion has small inertial torques, however large it is in its own units.
     const double speed = std::min(1.0, coordinates.axis(joints + joint).unit);
-    const double push = std::min(1.0, coordinates.axis(2 * joints + joint).unit / 2);
-    write_shared(terms, joints, first, window, speed, push, features.data());
+    write_shared(terms, joints, first, window, speed, push(joint), features.data());
   }
   const double range = std::max(0.05, coordinates.axis(joint).usual);
   double* rest = write_drive(terms, joints, joint, range, &features[shared_size_]);

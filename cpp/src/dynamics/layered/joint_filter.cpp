@@ -126,8 +126,9 @@ JointFilter::JointFilter(const Basis& basis)
   former_.resize(changing_.size());
 }
 
-void JointFilter::refit(const Basis& basis, const FeatureSource& source, std::size_t former,
-                        std::vector<double> weights, std::vector<double>& targets, Random& random) {
+void JointFilter::refit(const Basis& basis, std::size_t joint, const FeatureSource& source,
+                        std::size_t former, std::vector<double> weights,
+                        std::vector<double>& targets, Random& random) {
   const std::size_t size = basis.size();
   const std::size_t count = targets.size();
   Basis::Features row;
@@ -161,7 +162,7 @@ void JointFilter::refit(const Basis& basis, const FeatureSource& source, std::si
   }
   regression.add(dropped, targets, -1);
   noise_ = long_run_variance(residuals, weights, inflation);
-  regression.solve(priors_, noise_);
+  regression.solve(priors_, noise_, basis.leeway(joint));
   targets = regression.residuals(targets);
   adopt(regression, random);
 }

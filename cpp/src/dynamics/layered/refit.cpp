@@ -125,8 +125,8 @@ std::vector<std::vector<double>> LayeredModel::refit_filters() {
     FeatureTable table(current_, memory_.samples(), first, joints);
     for (std::size_t place = 0; place < joints; ++place) {
       JointFilter& filter = filters_[first + place];
-      filter.refit(basis, table.source(place), former_samples(), weights, table.targets[place],
-                   random_);
+      filter.refit(basis, first + place, table.source(place), former_samples(), weights,
+                   table.targets[place], random_);
       current_.joints[first + place].scatter = filter.scatter();
       current_.joints[first + place].drift = filter.noise();
       current_.joints[first + place].stiction = filter.stiction(basis);

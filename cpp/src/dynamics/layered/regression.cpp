@@ -39,20 +39,28 @@ void Regression::add(const std::vector<double>& weights, const std::vector<doubl
   }
 }
 
-void Regression::solve(const std::vector<double>& priors, double noise) {
-  Square factor = gram_;
-  for (double& value : factor.values) value *= 1 / noise;
+Square Regression::factor(const std::vector<double>& priors, const std::vector<double>& leeway,
+                          double noise) const {
+  Square precision = gram_;
+  for (double& value : precision.values) value *= 1 / noise;
   for (std::size_t group = 0, k = 0; group < groups_.size(); ++group) {
     for (const std::size_t end = k + groups_[group].size; k < end; ++k) {
-      factor[k][k] += 1 / priors[group];
+      precision[k][k] += 1 / (priors[group] + (k < leeway.size() ? leeway[k] : 0));
     }
   }
-  factorise(factor);
+  factorise(precision);
+  return precision;
+}
+
+void Regression::solve(const std::vector<double>& priors, double noise,
+                       const std::vector<double>& leeway) {
+  Square lower = factor(priors, {}, noise);
   mean_ = moment_;
   for (double& value : mean_) value /= noise;
-  solve_lower(factor, mean_.data());
-  solve_upper(factor, mean_.data());
-  root_ = inverse_root(factor);
+  solve_lower(lower, mean_.data());
+  solve_upper(lower, mean_.data());
+  if (!leeway.empty()) lower = factor(priors, leeway, noise);
+  root_ = inverse_root(lower);
 }
 
 double Regression::improve(std::vector<double>& priors) const {

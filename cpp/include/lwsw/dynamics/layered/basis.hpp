@@ -44,6 +44,10 @@ class Basis {
   double direction(const double* features) const noexcept { return features[friction() + 1]; }
   /// Joints per block.
   std::size_t block() const noexcept;
+  /// Prior variance for each feature, beyond its group's. The features model what the rigid body
+  /// leaves, so their priors shrink when it fits. But where accelerations always moved with each
+  /// other or with a position, the body has only guessed which causes the effort.
+  std::vector<double> leeway(std::size_t joint) const;
 
   void prepare(Motion motion, Terms& terms) const noexcept;
   /// Writes `size()` features. Call it for the joints in order: the shared features are written
@@ -56,7 +60,12 @@ class Basis {
   RigidBody body;
 
  private:
+  /// How much accelerations of their usual size count, from 0 to 1.
+  double push(std::size_t joint) const noexcept;
+
   std::vector<FeatureGroup> groups_;
+  std::size_t accelerations_ = 0;  ///< The first of the shared features that are these alone.
+  std::size_t place_ = 0;          ///< The feature that rises across a joint's range of positions.
   std::size_t shared_size_ = 0;
   std::size_t size_ = 0;
 };

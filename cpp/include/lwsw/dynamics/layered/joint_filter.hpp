@@ -22,7 +22,7 @@ class JointFilter {
 
   /// Solves afresh, with better priors and noise, and replaces the targets by their residuals.
   /// Weights are in seconds. The first `former` samples are from before the last change of load.
-  void refit(const Basis& basis, const FeatureSource& source, std::size_t former,
+  void refit(const Basis& basis, std::size_t joint, const FeatureSource& source, std::size_t former,
              std::vector<double> weights, std::vector<double>& targets, Random& random);
   /// Learns a sample, an outlier with less weight unless the load is `unsettled`. Returns its
   /// residual after that.

@@ -18,8 +18,10 @@ class Regression {
 
   /// Adds the samples that have any weight, or takes them away if `sign` is -1.
   void add(const std::vector<double>& weights, const std::vector<double>& targets, double sign);
-  /// Finds the posterior. A sample's noise variance is `noise` over its weight.
-  void solve(const std::vector<double>& priors, double noise);
+  /// Finds the posterior. A sample's noise variance is `noise` over its weight. `leeway` adds
+  /// to each weight's prior for the covariance alone: it would let noise into the mean.
+  void solve(const std::vector<double>& priors, double noise,
+             const std::vector<double>& leeway = {});
   /// One step towards the priors of greatest evidence (MacKay, 1992), as if each group had also
   /// shown half a weight of its usual size. Returns the number of weights that the data determine.
   double improve(std::vector<double>& priors) const;
@@ -30,6 +32,10 @@ class Regression {
   const Square& root() const noexcept { return root_; }
 
  private:
+  /// The Cholesky factor of the posterior's precision.
+  Square factor(const std::vector<double>& priors, const std::vector<double>& leeway,
+                double noise) const;
+
   std::vector<FeatureGroup> groups_;
   FeatureSource source_;
   Square gram_;
