@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "lwsw/common/pi.hpp"
+
 namespace lwsw {
 namespace {
 
-constexpr double kTurn = 6.283185307179586;
+constexpr double kTurn = 2 * kPi;
 constexpr int kMisfitsToRestart = 3;
 /// A gap is bridged if it is within this many seconds, or this many usual steps.
 constexpr double kBridgedSeconds = 0.05;

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "lwsw/common/pi.hpp"
 #include "lwsw/switching/columns.hpp"
 
 namespace lwsw::switching {
 
 double Background::peak_log_odds(const Vector& variance) const noexcept {
-  constexpr double kTwoPi = 6.283185307179586;
   double peak = std::log((1 - outlier_share) / outlier_share);
   for (std::size_t o = 0; o < output_range.size(); ++o) {
-    peak += std::log(output_range[o] / std::sqrt(kTwoPi * variance[o]));
+    peak += std::log(output_range[o] / std::sqrt(2 * kPi * variance[o]));
   }
   return peak;
 }

@@ -3,12 +3,11 @@
 #include <cmath>
 #include <vector>
 
+#include "lwsw/common/pi.hpp"
 #include "lwsw/common/rows.hpp"
 #include "lwsw/dynamics/torque_model.hpp"
 
 namespace lwsw {
-
-inline constexpr double kPi = 3.14159265358979323846;
 
 /// The equal angle between -pi and pi.
 inline double wrapped(double angle) noexcept {
