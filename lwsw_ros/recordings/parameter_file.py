@@ -12,7 +12,7 @@ from lwsw_ros.recordings.settings import convert
 _LARGEST = 1 << 20
 _DEEPEST_NAMESPACE = 16
 _NODE = "lwsw"
-_COMMON_NAMES = {"joints", "model", "gravity"}
+_COMMON_NAMES = {"joints", "model", "gravity", "effort_limit", "smoothing", "contact", "target"}
 """Of parameters that other nodes have too."""
 
 
@@ -49,16 +49,24 @@ def read_parameter_file(
 def _choose(nodes: dict[str, Any], ours: set[str]) -> list[str]:
     """The entries that would reach the learner."""
     wild = [name for name in nodes if name.endswith("*")]
-    named = [name for name in nodes if name.rpartition("/")[2] == _NODE]
-    if not named:  # The node may have been renamed.
-        if any(ours & nodes[name].keys() for name in wild):
-            ours = ours - _COMMON_NAMES
-        named = [name for name in nodes if name not in wild and ours & nodes[name].keys()]
+    others = [name for name in nodes if name not in wild]
+    named = [name for name in others if name.rpartition("/")[2] == _NODE]
+    # The node may have been renamed.
+    named = named or [name for name in others if (ours - _COMMON_NAMES) & nodes[name].keys()]
+    named = named or ([] if wild else others)
+    if len(named) == 1 and "*" not in named[0]:
+        wild = [name for name in wild if _namespace(named[0]).startswith(_namespace(name))]
     scoped = [name for name in wild if ours & nodes[name].keys()] + named
-    spaces = {name.rpartition("/")[0].strip("/*") for name in scoped} - {""}
-    if len(named) > 1 or len(spaces) > 1:
+    deepest = max(map(_namespace, scoped), key=len, default="")
+    if len(named) > 1 or not all(deepest.startswith(_namespace(name)) for name in scoped):
         raise ValueError(f"it sets up the nodes {', '.join(scoped)}; give a file with only one")
-    return wild + named or list(nodes)
+    return wild + named
+
+
+def _namespace(name: str) -> str:
+    """Up to any wildcard, between slashes."""
+    parts = name.partition("*")[0].split("/")[:-1]
+    return "/".join(["", *filter(None, parts), ""])
 
 
 def _nodes(tree: Any, names: tuple[str, ...], seen: set[int]) -> Iterator[tuple[str, Any]]:

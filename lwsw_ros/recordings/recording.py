@@ -58,8 +58,8 @@ class Recording(ABC):
         """Where the torque is, for the model's record."""
         self.alternatives = ""
         """Where else torque might be."""
-        self.unit_assumed = False
-        """Whether nothing says that the angles are in radians."""
+        self.unit_stated = self.unit_assumed = False
+        """Of the angles. A bag is neither: ROS prescribes radians, and some drivers ignore that."""
         self.unasked_topics: set[str] = set()
         """Topics that were passed over as the torque's source, without the user's say."""
         self._restart()

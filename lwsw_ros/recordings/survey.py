@@ -153,7 +153,7 @@ class Survey:
                 f"only {self.seconds:.1f} s of {recording.arrivals.seconds:.1f} s can be used; "
                 f"in the rest, {recording.problem}"
             )
-        if not recording.selection.radians and (joints := self._like_degrees):
+        if not recording.unit_stated and (joints := self._like_degrees):
             warnings.append(
                 f"{listed(joints)} may be in degrees, not radians; for a table, pass --degrees"
             )

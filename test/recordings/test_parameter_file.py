@@ -33,6 +33,12 @@ def test_values_take_their_declared_types_and_other_nodes_are_left_alone(read):
     assert others == ["learning"]
 
 
+def test_a_wildcard_counts_where_it_reaches_the_learner(read):
+    entries = {"/cell/**": "smoothing: 1", "/cell/arm/lwsw": "joints: a", "/hand/**": "model: lwpr"}
+    text = "\n".join(f"{name}: {{ros__parameters: {{{body}}}}}" for name, body in entries.items())
+    assert read(text)[0].keys() == {"smoothing", "joints"}
+
+
 def test_a_lone_node_may_have_any_name(read):
     assert read("learner: {ros__parameters: {model: lwpr}}")[0] == {"model": "lwpr"}
 
@@ -42,7 +48,8 @@ def test_a_lone_node_may_have_any_name(read):
     [
         ("use_sim_time: false", "torque_scale: -1", {"torque_scale"}),
         ("smoothing: 0.2", "torque_scale: -1, joints: a", {"smoothing", "torque_scale", "joints"}),
-        ("smoothing: 0.2", "joints: a", {"smoothing"}),
+        ("smoothing: 0.2", "joints: a, effort_limit: 20", {"smoothing"}),
+        ("use_sim_time: false", "joints: a", set()),
     ],
 )
 def test_a_renamed_node_is_told_by_its_parameters(read, shared, own, taken):
@@ -63,7 +70,7 @@ def test_a_renamed_node_is_told_by_its_parameters(read, shared, own, taken):
         ("lwsw: {ros__parameters: {model: best}}", "choose from lwsw"),
         ("lwsw: {ros__parameters: {model: lwpr, model: lwsw}}", "model is given twice"),
         ("/l/lwsw: {ros__parameters: {}}\n/r/lwsw: {ros__parameters: {}}", "/l/lwsw, /r/lwsw"),
-        ("/l/**: {ros__parameters: {smoothing: 1}}\n/r/lwsw: {ros__parameters: {}}", "only one"),
+        ("/l/**: {ros__parameters: {smoothing: 1}}\n/r/**: {ros__parameters: {joints: a}}", "/r/"),
     ],
     ids=lambda text: text[:40],
 )

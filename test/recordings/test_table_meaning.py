@@ -24,6 +24,7 @@ SIGNALS = dict(zip(["t", "q", "qd", "qdd", "tau"], plant.samples(4), strict=True
         ("t,q2,q10,qd2,qd10,u10,u2", "effort=u*"),
         ("t,x_a,x_b,qd_a,qd_b,tau_b,tau_a", "position=x_*"),
         ("t,q1,q2,qd1,qd2,tau1,tau2", "effort=tau2,tau1"),
+        ("t,q2,q1,qd2,qd1,tau1,tau2", "position=q2,q1,effort=tau*"),
     ],
 )
 def test_chosen_columns_are_paired_by_joint_unless_listed(read_text, clean, header, columns):
@@ -152,3 +153,29 @@ def test_shuffled_samples_are_taken_as_they_are_but_for_those_without_torque(tmp
     shuffled["tau"][500:] = 0
     np.savez(tmp_path / "a.npz", **shuffled)
     assert np.array_equal(read(tmp_path / "a.npz")[1], np.column_stack([*shuffled.values()])[:500])
+
+
+def test_noise_in_the_velocity_does_not_hide_a_wrong_acceleration(tmp_path):
+    noisy = SIGNALS["qd"] + np.random.default_rng(0).normal(0, 0.2, SIGNALS["qd"].shape)
+    for factor, damage in [(1, 0), (57, 1)]:
+        np.savez(tmp_path / "a.npz", **SIGNALS | {"qd": noisy, "qdd": factor * SIGNALS["qdd"]})
+        assert len(read(tmp_path / "a.npz")[0].damage) == damage
+
+
+@pytest.mark.parametrize("other", ["real_time", "cmd_stamp"])
+def test_the_plain_clock_is_preferred(read_text, clean, other):
+    rows = np.column_stack([2 * ROWS[:, 0], ROWS]).tolist()
+    text = table_text(f"{other},sim_time,q1,q2,qd1,qd2,tau1,tau2", rows)
+    assert np.array_equal(read_text(text)[1], clean)
+
+
+def test_a_joint_may_be_called_sp(read_text):
+    text = table_text("t,sp_pos,el_pos,sp_vel,el_vel,sp_tau,el_tau")
+    assert read_text(text)[0].joints == ["sp", "el"]
+
+
+def test_an_id_column_names_joints_only_if_it_varies(read_text):
+    header = "t,joint_id,fault,q,qd,tau"
+    rows = [[row[0], j, 0, *row[1 + j :: 2]] for row in ROWS.tolist() for j in (0, 1)]
+    assert read_text(table_text(header, rows))[0].joints == ["0", "1"]
+    assert read_text(table_text(header, rows[::2]))[0].joints == ["joint_1"]

@@ -7,7 +7,7 @@ import numpy as np
 from lwsw_ros.models.base import Floats
 from lwsw_ros.recordings.selection import TIME_UNITS, Selection
 from lwsw_ros.recordings.tables.columns import Columns
-from lwsw_ros.recordings.tables.names import QUALIFIERS, Column
+from lwsw_ros.recordings.tables.names import MEASURED, Column
 from lwsw_ros.recordings.tables.table import BLOCK_ROWS, Table
 from lwsw_ros.recordings.tables.units import TIME
 
@@ -65,7 +65,7 @@ def _candidates(columns: Columns) -> list[list[Column]]:
     """The message's own stamp first, as the node prefers it to the time of arrival."""
     topic = columns.position[0].topic.lower()
     near = [
-        (column, set(column.words) - _AROUND - QUALIFIERS)
+        (column, set(column.words) - _AROUND - MEASURED)
         for column in columns.every
         if column.topic.lower() in ("", topic, f"{topic}/header", f"{topic}/header/stamp")
     ]
@@ -73,7 +73,7 @@ def _candidates(columns: Columns) -> list[list[Column]]:
     fractions = [c for c, words in near if words & _NANOSECONDS and words <= _NANOSECONDS | _TIMES]
     pairs = [[seconds[0], fractions[0]]] if seconds and fractions else []
     singles = [c for c, words in near if words - {"min"} and words <= _TIMES | TIME.keys()]
-    singles.sort(key=lambda column: "stamp" not in column.words)
+    singles.sort(key=lambda c: (bool(MEASURED.intersection(c.words)), "stamp" not in c.words))
     return pairs + [[column] for column in singles]
 
 

@@ -12,7 +12,7 @@ from lwsw_ros.recordings.tables.names import Column, describe
 from lwsw_ros.recordings.tables.table import Table
 from lwsw_ros.recordings.topics import choose_state_topic
 
-_JOINT_COLUMN = re.compile(r"joint|(joint|axis|motor) (id|idx|index|no|nr|num|number)")
+_JOINT_ID = re.compile(r"(joint|axis|motor) (id|idx|index|no|nr|num|number)")
 
 Signal = list[Column | None]
 """A column for each joint, if it has one."""
@@ -75,7 +75,7 @@ def choose_columns(table: Table, selection: Selection) -> Columns:
                     f"--columns gives {len(given[role])} for {role}, "
                     f"but there are {len(position)} for position"
                 )
-            return _paired(given[role], [] if ordered & {role, "position"} else position)
+            return _paired(given[role], [] if role in ordered else position)
         found: list[Signal] = []
         for kind in (role, *alternatives):
             # Beside a current, a force may well be the wrist sensor's.
@@ -92,13 +92,25 @@ def choose_columns(table: Table, selection: Selection) -> Columns:
         )
     names = [c for c in every if c.role == "name" and c.topic == position[0].topic]
     names = [c for c in names if c.joint.isdigit() or not c.joint]
-    names = names or [c for c in every if _JOINT_COLUMN.fullmatch(" ".join(c.words))]
+    names = names or [c for c in every if c.words == ("joint",)]
+    if not names and len(position) == 1:
+        ids = [c for c in every if _JOINT_ID.fullmatch(" ".join(c.words))]
+        names = [c for c in ids if _varies(table, c, position[0])][:1]
     if len(names) > 1:
         names = [c for c in _aligned(names, position) if c]
     velocity, acceleration = choose("velocity"), choose("acceleration")
     time = given.get("time", [])
     names = given.get("name", names)
     return Columns(every, time, names, position, velocity, acceleration, effort, others)
+
+
+def _varies(table: Table, text: Column, position: Column) -> bool:
+    seen: set[tuple[str, ...]] = set()
+    for texts, _ in table.blocks([position.number], [text.number]):
+        seen.update(texts)
+        if len(seen) > 1:
+            return True
+    return False
 
 
 def _choose_position(every: list[Column], signals: list[list[Column]], topic: str) -> list[Column]:

@@ -5,7 +5,7 @@ import numpy as np
 from lwsw_ros.models.base import Floats
 
 _SPAN = 0.1
-"""Seconds over which changes are compared, so that noise averages out."""
+"""Seconds over which signals are averaged before they are compared."""
 _LONGEST_STEP = 0.25
 _LEAST_RATE = 0.02
 _LARGEST_ERROR = 0.3
@@ -24,12 +24,14 @@ class DerivativeCheck:
             return
         steps = np.diff(t)[:, None]
         size = max(1, round(_SPAN / max(float(np.median(steps)), 1e-4)))
-        steps[(steps <= 0) | (steps > _LONGEST_STEP)] = np.nan
         area = steps * (derivatives[1:] + derivatives[:-1]) / 2
-        change = np.diff(values[::size], axis=0)
-        integral = area[: len(change) * size].reshape(-1, size, area.shape[1]).sum(axis=1)
+        broken = ~((steps > 0) & (steps <= _LONGEST_STEP) & np.isfinite(area))
+        running = np.cumsum([np.where(broken, 0, area), broken], axis=1)
+        spans = np.stack([values[1:], *running])[:, : len(steps) // size * size]
+        means = spans.reshape(3, len(steps) // size, size, area.shape[1]).mean(axis=2)
+        change, integral, breaks = np.diff(means, axis=1)
         # Spans are counted, not summed: a wrapped angle or a join between runs spoils only one.
-        moving = (np.abs(change) > _LEAST_RATE * _SPAN) & np.isfinite(integral)
+        moving = (np.abs(change) > _LEAST_RATE * _SPAN) & (breaks == 0)
         smooth = np.abs(np.diff(change, axis=0, prepend=0)) < np.abs(change) / 2
         wrong = np.abs(change - integral) > _LARGEST_ERROR * np.abs(change)
         self._counts += np.sum([moving, moving & smooth, moving & smooth & wrong], axis=1)

@@ -13,11 +13,11 @@ _WORDS = {
     "current": "current currents",  # Last, since it is also an adjective: current_position.
 }
 ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
-_MEASURED = {"actual", "act", "measured", "meas", "mea", "feedback", "real", "current"}
+MEASURED = {"actual", "act", "measured", "meas", "mea", "feedback", "real", "current"}
 _NOT_MEASURED = {"target", "desired", "des", "d", "ref", "reference", "cmd", "command", "commanded"}
 _NOT_MEASURED |= {"goal", "setpoint", "ext", "external", "error", "err", "pred", "predicted", "ff"}
 _NOT_MEASURED |= {"sp", "demand", "demanded"}
-QUALIFIERS = _MEASURED | _NOT_MEASURED
+QUALIFIERS = MEASURED | _NOT_MEASURED
 _FILLERS = {"j", "joint", "joints", "axis", "field"}
 _UNIT = re.compile(r"\s*[\[(]\s*([^\d\s\])][^\])]*)[\])]\s*$|_(deg|rad|nm|ms|us|ns)(_?s2?)?$", re.I)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
@@ -61,7 +61,7 @@ def _without_unit(title: str) -> tuple[str, str]:
     if unit in QUALIFIERS:  # As in "tau1 [Nm] (desired)".
         text, real_unit = _without_unit(title[: found.start()])
         return f"{text} {unit}", real_unit
-    return title[: found.start()], unit
+    return title[: found.start()], unit.strip("-")
 
 
 def describe(header: Sequence[str]) -> list[Column]:
@@ -85,6 +85,8 @@ def _describe(number: int, title: str, topics: set[str]) -> Column:
     qualifiers = [
         w for w in rest if w in QUALIFIERS and (w != "d" or words.index(w) == words.index(word) + 1)
     ]
+    if rest == ["sp"] and not path:  # A shoulder's pan or pitch, and no set point.
+        qualifiers = []
     label = [w for w in rest if w not in qualifiers and w not in _FILLERS]
     if path and not label:  # PlotJuggler's /topic/joint/position
         topic = topic or path.rpartition("/")[0]

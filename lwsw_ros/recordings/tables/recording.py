@@ -41,7 +41,8 @@ class TableRecording(Recording):
         self._clock = choose_clock(self._table, columns, selection)
         motion = [*columns.position, *columns.velocity, *columns.acceleration]
         self._cells = motion + columns.effort
-        scales = [motion_scale(c.title, c.unit, selection.degrees) if c else 1.0 for c in motion]
+        unit = "deg" if selection.degrees else "rad" if selection.radians else ""
+        scales = [motion_scale(c.title, c.unit, unit) if c else 1.0 for c in motion]
         self._scales = np.array(scales + [1.0] * len(columns.effort))
         given = () if columns.name else selection.stream.get("joints", ())
         self._joint_names = JointNames(columns.position, self._table.joints, given)
@@ -54,8 +55,8 @@ class TableRecording(Recording):
             and selection.stream.keys() <= {"joints"}
             and self._derivatives_fit()
         )
-        stated = selection.degrees or selection.radians or any(c.unit for c in columns.position)
-        self.unit_assumed = not stated
+        self.unit_stated = bool(unit) or all(column.unit for column in columns.position)
+        self.unit_assumed = not self.unit_stated
         self.source = pattern(columns.effort)
         self.choices = {
             "time": self._clock.text,
@@ -141,8 +142,6 @@ class TableRecording(Recording):
             first_row += len(block)
             if math.isnan(origin):
                 origin = next(iter(t[np.isfinite(t)]), math.nan)
-            if len(t) > 1 and (t - origin > self.selection.end).all():
-                return
             wanted = (t - origin >= self.selection.start) & (t - origin <= self.selection.end)
             if self.selection.start == 0:
                 wanted |= t < origin

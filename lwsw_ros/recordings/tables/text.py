@@ -162,10 +162,13 @@ class TextTable(Table):
             lines = [line.replace(",", ".") for line in lines]
         if quoted := re.search(r'"[^"]*"', lines[0]):  # As bagpy writes the names.
             lines = [line.replace(quoted[0], "\1") for line in lines]
-        cells = lines[0].split(separator)
-        shared = separator.join(["", *cells[min(texts) : max(texts) + 1], ""]) if texts else ""
-        if not all(line.count(separator) == len(first) - 1 and shared in line for line in lines):
+        if not all(line.count(separator) == len(first) - 1 for line in lines):
             return None
+        if texts:
+            low, high = min(texts), max(texts) + 1
+            shared = lines[0].split(separator, high)[low:high]
+            if not all(line.split(separator, high)[low:high] == shared for line in lines):
+                return None
         try:
             values = np.loadtxt(lines, comments=None, delimiter=separator, usecols=numbers, ndmin=2)
         except ValueError:

@@ -4,7 +4,7 @@ import math
 import re
 
 _SPELLINGS = {
-    1.0: "rad rads radps mps radian radians m meter meters metre metres si -",
+    1.0: "rad rads radps mps radian radians m meter meters metre metres si",
     math.pi / 180: "deg degs degree degrees dps ° º",
     2 * math.pi: "rev revs revolutions turn turns",
     math.pi / 30: "rpm",
@@ -20,7 +20,7 @@ _TIME_SPELLINGS = {
 }
 MOTION = {word: scale for scale, words in _SPELLINGS.items() for word in words.split()}
 TIME = {word: scale for scale, words in _TIME_SPELLINGS.items() for word in words.split()}
-_PER_SECOND = re.compile(r"(?:[/ _·*.]+|\s+per\s+)\(?(?:second|sec|s)\)?[\^*\-⁻¹²12]*")
+_PER_SECOND = re.compile(r"(?:[/ _·*.]+|\s+per\s+)\(?(?:seconds?|secs?|s)\)?[\^*\-⁻¹²12]*")
 
 
 def is_unit(text: str) -> bool:
@@ -28,12 +28,12 @@ def is_unit(text: str) -> bool:
     return unit in TIME or _PER_SECOND.sub("", unit) in MOTION or unit == "nm"
 
 
-def motion_scale(title: str, unit: str, degrees: bool) -> float:
-    """The factor from a position, velocity or acceleration column to SI."""
+def motion_scale(title: str, unit: str, given: str) -> float:
+    """The factor to SI for a column of motion. `given` is the user's word: deg, rad or none."""
     scale = MOTION.get(_PER_SECOND.sub("", unit))
-    if scale is None and unit and not degrees:
+    if scale is None and unit and not given:
         raise ValueError(
-            f"{title} is in {unit!r}, which is no known unit. Pass --degrees if it is degrees; "
-            "else state rad, deg, rev, m or mm in the header"
+            f"{title} is in {unit!r}, which is no known unit. Pass --degrees, or --radians "
+            "if it is SI; else state deg, rev or mm in the header"
         )
-    return scale or MOTION["deg" if degrees else "rad"]
+    return scale or MOTION[given or "rad"]
