@@ -8,6 +8,7 @@ from robot_tables import ROBOTS, Robot, trained
 
 RIDGES = [1e-3, 1e-1, 10.0, 1e3]
 LENGTHS = [2.0, 4.0, 8.0, 16.0, 32.0]
+SKIPPED = range(7, 63, 7)
 LAYERS = ["Rigid body, without friction", "+ features", "+ local models", "+ recent error"]
 
 
@@ -43,8 +44,8 @@ def best_peer(robot: Robot, lengths: list[float] | list[None]) -> np.ndarray:
 class Run:
     """The default model on one robot."""
 
-    def __init__(self, robot: Robot) -> None:
-        model = trained(robot.train)
+    def __init__(self, robot: Robot, skipped: int = 0) -> None:
+        model = trained(robot.train.part(skipped, None))
         frozen = model.predict(*robot.test.motion)
         frozen_layers = model.explain(*robot.test.motion)
         layers, deviations = [], []
@@ -86,6 +87,7 @@ def trust_table(runs: list[Run]) -> str:
 def report() -> str:
     robots = [Robot(name) for name in ROBOTS]
     runs = [Run(robot) for robot in robots]
+    reruns = np.array([[Run(robot, rows).scores[:, -1] for robot in robots] for rows in SKIPPED])
     peers = {
         "Linear, tuned": [best_peer(robot, [None]) for robot in robots],
         "Random features, tuned": [best_peer(robot, LENGTHS) for robot in robots],
@@ -96,6 +98,8 @@ def report() -> str:
         for layer, name in enumerate(LAYERS):
             label = f"**{name} (the model)**" if name == LAYERS[-1] else name
             rows.append(with_mean(label, [run.scores[protocol, layer] for run in runs]))
+        typical = np.exp(np.log(reruns[:, :, protocol]).mean(axis=0))
+        rows.append(with_mean("The model, from other starts", typical.tolist()))
         rows.append(["Within two `std`, %", *(run.coverage[protocol] for run in runs), ""])
         return table([title, *ROBOTS, "Geometric mean"], rows)
 
@@ -107,6 +111,8 @@ mean squared error over its variance, averaged over joints. `InverseDynamics` ru
 defaults, which were developed on these robots. Each peer gets its best setting for each robot,
 chosen on the test rows: {len(RIDGES)} penalties, by {len(LENGTHS)} length scales for ridge
 regression on 400 random Fourier features. The rows after the peers add up the model's layers.
+Its search for the axes is sensitive to chance, so a further row gives the geometric mean of
+{len(SKIPPED)} runs that leave out the first {SKIPPED[0]} to {SKIPPED[-1]} rows.
 
 {scores(0, "Streaming")}
 

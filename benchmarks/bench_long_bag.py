@@ -1,4 +1,5 @@
-"""Time and memory of `lwsw train` on an hour at 1 kHz. Takes minutes, and 1.3 GB of disk."""
+"""Time and memory of `lwsw train` on up to ten hours at 1 kHz. Takes half an hour, and 13 GB
+of disk."""
 
 import os
 import subprocess
@@ -31,8 +32,6 @@ def report() -> str:
 
 `lwsw train` with its defaults, report included, on a sqlite3 bag of a 7-joint arm at 1 kHz whose
 motion never repeats. Targets for an hour: 480 s and 300 MB, with the same memory for ten hours.
-Ten hours at 1 kHz were not run; ten hours at 100 Hz peaked at 246 MB, so memory is not flat.
-Elapsed time beyond processor time is other load on the machine.
 
-{table(header, [measure(6), measure(60)])}
+{table(header, [measure(minutes) for minutes in (6, 60, 600)])}
 """
