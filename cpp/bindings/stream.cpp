@@ -82,6 +82,7 @@ Array take(SharedStream& shared) {
 
 void bind_stream(py::module_& module) {
   publish_parameters(module, "stream", StreamParameters().declare());
+  module.attr("LONGEST_STEP") = Track::kLongestStep;
 
   py::class_<MessageLayout>(module, "MessageLayout")
       .def(py::init(

@@ -28,7 +28,7 @@ def run(arguments: argparse.Namespace) -> int:
     from lwsw_ros.cli import session
     from lwsw_ros.evaluation.preparation import disagreement
     from lwsw_ros.evaluation.runs import evaluate
-    from lwsw_ros.evaluation.summary import as_json, verdict
+    from lwsw_ros.evaluation.summary import as_json
     from lwsw_ros.recordings.plan import survey_all
 
     selection, streaming = options.selection_of(arguments), arguments.streaming
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
         outcome = evaluate(model, plan.surveys, watch, streaming, bool(arguments.report))
     if arguments.json:
         mode = "streaming" if streaming else "frozen"
-        warnings = [text for text in [*plan.warnings, verdict(outcome)] if text]
+        warnings = session.all_warnings(plan, outcome)
         print(json.dumps({"mode": mode, **as_json(outcome), "warnings": warnings}, indent=2))
     else:
         session.say_outcome(outcome)

@@ -85,6 +85,10 @@ def say_outcome(outcome: Outcome) -> None:
     warn([verdict(outcome)])
 
 
+def all_warnings(plan: Plan, outcome: Outcome) -> list[str]:
+    return [text for text in [*plan.warnings, verdict(outcome)] if text]
+
+
 def write_report(path: Path, model_path: Path, plan: Plan, outcome: Outcome, curve: str) -> None:
     from lwsw_ros.evaluation.report import render_report  # matplotlib loads slowly.
 
@@ -95,6 +99,6 @@ def write_report(path: Path, model_path: Path, plan: Plan, outcome: Outcome, cur
         "mean trust": f"{outcome.mean_trust:.2f}",
         "learning curve": curve,
     }
-    warnings = [with_flags(text) for text in [*plan.warnings, verdict(outcome)] if text]
+    warnings = [with_flags(text) for text in all_warnings(plan, outcome)]
     page = render_report(model_path.name, outcome, facts, warnings)
     _core.write_atomically(os.fsencode(path), page.encode(errors="replace"))

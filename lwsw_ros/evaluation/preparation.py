@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import Any
 
+from lwsw_ros import _core
 from lwsw_ros.models.inverse_dynamics import InverseDynamics
 from lwsw_ros.models.parameters import select
 from lwsw_ros.recordings.plan import Plan
@@ -12,7 +13,6 @@ from lwsw_ros.recordings.survey import Survey
 from lwsw_ros.recordings.topics import listed
 
 _CHECKED_SECONDS = 10
-_LEAST_TRUST = 0.5
 
 
 def prepare_model(
@@ -55,7 +55,7 @@ def require_same_robot(model: InverseDynamics, learnt: Sequence[Survey], survey:
     """For a recording that follows others."""
     # After little motion, a model's guesses far from it are no evidence.
     novice = sum(earlier.seconds_of_motion for earlier in learnt) < _CHECKED_SECONDS
-    if cause := _contradiction(model, survey, _LEAST_TRUST if novice else 0):
+    if cause := _contradiction(model, survey, trusted_only=novice):
         cause = cause.partition(": ")[2].partition(";")[0]
         raise ValueError(
             f"{survey.recording.path} disagrees with the recordings before it: {cause}; check that "
@@ -76,9 +76,11 @@ def disagreement(model: InverseDynamics, survey: Survey) -> str:
     return _contradiction(model, survey)
 
 
-def _contradiction(model: InverseDynamics, survey: Survey, least_trust: float = 0) -> str:
+def _contradiction(model: InverseDynamics, survey: Survey, trusted_only: bool = False) -> str:
     _, *signals = survey.first_seconds_of_motion(_CHECKED_SECONDS)
-    telling = model.predict(*signals[:3]).trust >= least_trust
-    if not model.n_samples or telling.mean() < 0.1:
-        return ""
-    return model.disagreement(*(signal[telling] for signal in signals))
+    if trusted_only:
+        telling = model.predict(*signals[:3]).trust >= _core.LEAST_TRUST
+        if telling.mean() < 0.1:
+            return ""
+        signals = [signal[telling] for signal in signals]
+    return model.disagreement(*signals) if model.n_samples else ""

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from lwsw_ros import _core
 from lwsw_ros.evaluation.runs import Outcome
 
 _POOR = 0.5
@@ -44,7 +45,7 @@ def verdict(outcome: Outcome) -> str:
         return ""
     cause = (
         "this motion is unlike what was learnt; record longer and more varied motion"
-        if outcome.mean_trust < 0.5
+        if outcome.mean_trust < _core.LEAST_TRUST
         else "the motion is familiar, so look for contact, noise or a wrong torque source"
     )
     return f"poor predictions (nMSE over {_POOR}) for {', '.join(poor)}: {cause}"

@@ -9,6 +9,9 @@ from numpy.typing import ArrayLike
 from lwsw_ros import _core
 from lwsw_ros.models.base import Floats
 
+LONGEST_STEP: float = _core.LONGEST_STEP
+"""Seconds. The stream takes a longer step for a gap."""
+
 
 class Samples(NamedTuple):
     """The arguments of `InverseDynamics.update`."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from lwsw_ros.models.parameters import select
 
-TIME_UNITS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
+TIME_UNITS = ("s", "ms", "us", "ns")
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,10 @@ from itertools import compress
 
 import numpy as np
 
-from lwsw_ros.models.stream import Samples
+from lwsw_ros.models.stream import LONGEST_STEP, Samples
 from lwsw_ros.recordings.recording import Recording
 from lwsw_ros.recordings.topics import listed
 
-_LONGEST_STEP = 0.25
-"""Seconds. A longer step between samples is a gap."""
 _MOVING_SPEED = 0.05
 _DEGREES = 7.0
 """A position, of over a turn, and a speed that arms in radians seldom reach together."""
@@ -46,7 +44,7 @@ class Survey:
         if recording.drops.get("velocity_mismatch", 0) > self.count:
             raise ValueError(recording.problem)
         self.joints = list(recording.joints)
-        self.rate = self.count / self.seconds if self.seconds else 1 / _LONGEST_STEP
+        self.rate = self.count / self.seconds if self.seconds else 1 / LONGEST_STEP
         self.lowest, _, self.least_effort = self._low
         self.highest, self.speed, self.most_effort = self._high
         self.travel = self.highest - self.lowest
@@ -80,7 +78,7 @@ class Survey:
             self.first_motion = moving[0] if self.first_motion is None else self.first_motion
             self.last_motion = moving[-1]
         steps = np.diff(block.t, prepend=self._last_time)
-        self.seconds += steps[(steps > 0) & (steps <= _LONGEST_STEP)].sum()
+        self.seconds += steps[(steps > 0) & (steps <= LONGEST_STEP)].sum()
         self._last_time = block.t[-1]
         self.count += len(block.t)
 

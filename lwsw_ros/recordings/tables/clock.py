@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lwsw_ros.models.base import Floats
+from lwsw_ros.models.stream import LONGEST_STEP
 from lwsw_ros.recordings.selection import TIME_UNITS, Selection
 from lwsw_ros.recordings.tables.columns import Columns
 from lwsw_ros.recordings.tables.names import MEASURED, Column
@@ -15,8 +16,6 @@ _SECONDS = {word for word, scale in TIME.items() if scale == 1}
 _NANOSECONDS = {"nanosec", "nanosecs", "nsec", "nsecs", "nanoseconds"}
 _TIMES = {"t", "time", "times", "timestamp", "timestamps", "stamp", "elapsed", "datetime"}
 _AROUND = {"field", "header", "ros", "sim", "wall", "unix", "epoch", "rel", "relative"}
-_LONGEST_STEP = 0.25
-"""Seconds. The stream takes a longer step for a gap."""
 
 
 @dataclass
@@ -97,12 +96,13 @@ def _unit(table: Table, time: list[Column], selection: Selection, size: float, s
             return word
     if table.header and table.header[0].lower() == "%time":
         return "ns"  # rostopic echo -p
-    for unit, scale in TIME_UNITS.items():
-        if 1e9 < size * scale < 4e9 and 1e-5 < step * scale <= _LONGEST_STEP:
+    for unit in TIME_UNITS:
+        scale = TIME[unit]
+        if 1e9 < size * scale < 4e9 and 1e-5 < step * scale <= LONGEST_STEP:
             return unit  # A date of this century.
     if time[0].unit:
         raise ValueError(f"{time[0].title} is in no known unit; pass --time-unit or --rate HZ")
-    if step > _LONGEST_STEP:
+    if step > LONGEST_STEP:
         raise ValueError(
             f"{time[0].title} advances by {step:g} a row, too much for seconds; pass --time-unit "
             "ms, us or ns, or --rate HZ if it counts rows"

@@ -3,10 +3,10 @@
 import numpy as np
 
 from lwsw_ros.models.base import Floats
+from lwsw_ros.models.stream import LONGEST_STEP
 
 _SPAN = 0.1
 """Seconds over which signals are averaged before they are compared."""
-_LONGEST_STEP = 0.25
 _LEAST_RATE = 0.02
 _LARGEST_ERROR = 0.3
 """As a share of the change."""
@@ -25,7 +25,7 @@ class DerivativeCheck:
         steps = np.diff(t)[:, None]
         size = max(1, round(_SPAN / max(float(np.median(steps)), 1e-4)))
         area = steps * (derivatives[1:] + derivatives[:-1]) / 2
-        broken = ~((steps > 0) & (steps <= _LONGEST_STEP) & np.isfinite(area))
+        broken = ~((steps > 0) & (steps <= LONGEST_STEP) & np.isfinite(area))
         running = np.cumsum([np.where(broken, 0, area), broken], axis=1)
         spans = np.stack([values[1:], *running])[:, : len(steps) // size * size]
         means = spans.reshape(3, len(steps) // size, size, area.shape[1]).mean(axis=2)
